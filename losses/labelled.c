@@ -1,5 +1,5 @@
 /* Classification and regression on a file's rows, with no intercept. */
-#include "examples.h"
+#include "linear_model.h"
 
 static double logistic_value(double z, double label) {
     const double margin = label * z;
@@ -77,14 +77,14 @@ static AdabcoStatus sign_labels(AdabcoContext *context, const AdabcoData *data) 
     return ADABCO_OK;
 }
 
-static AdabcoStatus open_with(AdabcoContext *context, Examples *examples, const Link *link,
+static AdabcoStatus open_with(AdabcoContext *context, LinearModel *model, const Link *link,
                               AdabcoLossHints *hints) {
-    examples->link = link;
-    examples->source.labelled = true;
-    ADABCO_TRY(adabco_data_read(context, &examples->source, &examples->data));
-    hints->dim = examples->data.columns;
-    hints->rounds = examples->data.rows;
-    return link == &squared ? ADABCO_OK : sign_labels(context, &examples->data);
+    model->link = link;
+    model->source.labelled = true;
+    ADABCO_TRY(adabco_data_read(context, &model->source, &model->data));
+    hints->dim = model->data.columns;
+    hints->rounds = model->data.rows;
+    return link == &squared ? ADABCO_OK : sign_labels(context, &model->data);
 }
 
 static AdabcoStatus open_logistic(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
@@ -101,22 +101,22 @@ static AdabcoStatus open_squared(AdabcoContext *context, void *state, AdabcoLoss
 
 static const AdabcoParameter parameters[] = {
     EXAMPLE_PARAMETERS,
-    {"label", ADABCO_TEXT, offsetof(Examples, source.label), NULL, NULL, NULL,
+    {"label", ADABCO_TEXT, offsetof(LinearModel, source.label), NULL, NULL, NULL,
      "the labels' column, by name or number, or HDF5 dataset (default: label, else the first)"},
     {0}};
 
 const AdabcoLoss logistic_loss = {.module = {"logistic",
                                              "log(1 + exp(-label a . x)), for a file's rows a",
-                                             parameters, sizeof(Examples), .stateless = true},
+                                             parameters, sizeof(LinearModel), .stateless = true},
                                   .open = open_logistic,
                                   EXAMPLE_OPERATIONS};
 
 const AdabcoLoss hinge_loss = {.module = {"hinge", "max(0, 1 - label a . x), for a file's rows a",
-                                          parameters, sizeof(Examples), .stateless = true},
+                                          parameters, sizeof(LinearModel), .stateless = true},
                                .open = open_hinge,
                                EXAMPLE_OPERATIONS};
 
 const AdabcoLoss squared_loss = {.module = {"squared", "(a . x - label)^2/2, for a file's rows a",
-                                            parameters, sizeof(Examples), .stateless = true},
+                                            parameters, sizeof(LinearModel), .stateless = true},
                                  .open = open_squared,
                                  EXAMPLE_OPERATIONS};

@@ -1,5 +1,5 @@
 /* -log(r . x), where r holds each asset's price over its price a row earlier. */
-#include "examples.h"
+#include "linear_model.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ enum { ORDER_AUTO, ORDER_FILE, ORDER_REVERSED };
 enum { TELLING_ROWS = 30 };
 
 typedef struct {
-    Examples examples;
+    LinearModel model;
     int values, order;
 } Portfolio;
 
@@ -111,9 +111,9 @@ static AdabcoStatus take_ratios(AdabcoContext *context, AdabcoData *data) {
 
 static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
     Portfolio *portfolio = state;
-    AdabcoData *data = &portfolio->examples.data;
-    portfolio->examples.link = &wealth;
-    ADABCO_TRY(adabco_data_read(context, &portfolio->examples.source, data));
+    AdabcoData *data = &portfolio->model.data;
+    portfolio->model.link = &wealth;
+    ADABCO_TRY(adabco_data_read(context, &portfolio->model.source, data));
     ADABCO_TRY(check_positive(context, data));
     bool wandering = false;
     const int judged = judge_values(data, &wandering);

@@ -11,35 +11,35 @@ static const double FLIGHT = 2;
 static const double RIDGE = 1e-9;
 
 static double *chain_points(const SampledMoments *sample, size_t chain) {
-    return sample->points + tally_offset(&sample->tally, chain) * sample->tally.n;
+    return sample->points + block_means_offset(&sample->means, chain) * sample->means.n;
 }
 
 static void to_polytope(const SampledMoments *sample, double *point) {
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     dense_times_lower(DENSE_LEFT, DENSE_PLAIN, sample->root, n, 1, point);
     adabco_add_scaled(n, point, 1, sample->origin, point);
 }
 
 static void run_chain(SampledMoments *sample, size_t chain) {
     Sampler *sampler = &sample->sampler;
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     double *point = sampler->ends + chain * n, *points = chain_points(sample, chain);
     adabco_add_scaled(n, sampler->starts + chain * n, -1, sample->origin, point);
     dense_over_lower(DENSE_LEFT, DENSE_PLAIN, sample->root, n, 1, point);
     const uint64_t position = sampler_position(sampler, chain);
-    for (size_t k = 0; k < BURN_IN + tally_size(&sample->tally, chain); k++) {
+    for (size_t k = 0; k < BURN_IN + block_means_size(&sample->means, chain); k++) {
         adabco_normals(&sampler->random, position + k * n, n, sample->velocity);
         const double duration = FLIGHT * (0.5 + adabco_uniform(&sampler->random, position + k));
         billiard_fly(&sample->billiard, sample->velocity, duration, point);
         for (size_t j = 0; k >= BURN_IN && j < n; j++) {
-            points[k - BURN_IN + j * sample->tally.block_capacity] = point[j];
+            points[k - BURN_IN + j * sample->means.block_capacity] = point[j];
         }
     }
     to_polytope(sample, point);
 }
 
 static void set_force(SampledMoments *sample, const double *tilt, double anchor_weight) {
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     adabco_add_scaled(n, tilt, anchor_weight, sample->sampler.anchor, sample->force);
     dense_times_lower(DENSE_LEFT, DENSE_TRANSPOSED, sample->root, n, 1, sample->force);
 }
@@ -56,7 +56,7 @@ static AdabcoStatus draw(AdabcoContext *context, void *owner) {
     dense_times_lower(DENSE_RIGHT, DENSE_PLAIN, sample->root, m, n, sample->rows);
     set_force(sample, sample->sampler.anchor, 0);
     billiard_set(&sample->billiard, sample->rows, sample->slacks, sample->force);
-    for (size_t chain = sample->tally.first; chain < sample->tally.end; chain++) {
+    for (size_t chain = sample->means.first; chain < sample->means.end; chain++) {
         run_chain(sample, chain);
     }
     return ADABCO_OK;
@@ -64,27 +64,27 @@ static AdabcoStatus draw(AdabcoContext *context, void *owner) {
 
 static void weigh(const AdabcoContext *context, void *owner, const double *tilt) {
     SampledMoments *sample = owner;
-    Tally *tally = &sample->tally;
-    const size_t n = tally->n;
+    BlockMeans *means = &sample->means;
+    const size_t n = means->n;
     set_force(sample, tilt, -1);
-    for (size_t chain = tally->first; chain < tally->end; chain++) {
-        dense_apply(DENSE_PLAIN, tally_size(tally, chain), n, chain_points(sample, chain),
-                    tally->block_capacity, sample->force,
-                    tally->weights + tally_offset(tally, chain));
+    for (size_t chain = means->first; chain < means->end; chain++) {
+        dense_apply(DENSE_PLAIN, block_means_size(means, chain), n, chain_points(sample, chain),
+                    means->block_capacity, sample->force,
+                    means->weights + block_means_offset(means, chain));
     }
-    tally_weigh(context, tally);
-    for (size_t chain = tally->first; chain < tally->end; chain++) {
-        dense_apply(DENSE_TRANSPOSED, tally_size(tally, chain), n, chain_points(sample, chain),
-                    tally->block_capacity, tally->weights + tally_offset(tally, chain),
-                    tally->vectors + chain * n);
+    block_means_weigh(context, means);
+    for (size_t chain = means->first; chain < means->end; chain++) {
+        dense_apply(DENSE_TRANSPOSED, block_means_size(means, chain), n,
+                    chain_points(sample, chain), means->block_capacity,
+                    means->weights + block_means_offset(means, chain), means->vectors + chain * n);
     }
-    tally_mean(context, tally, sample->local_mean);
+    block_means_mean(context, means, sample->local_mean);
     memcpy(sample->mean, sample->local_mean, n * sizeof(double));
     to_polytope(sample, sample->mean);
     set_force(sample, tilt, 0);
-    sample->sampler.rise = adabco_dot(n, sample->force, sample->local_mean) - tally->log_total +
-                           log((double)tally->terms);
-    sample->sampler.overlap = tally->efficiency;
+    sample->sampler.rise = adabco_dot(n, sample->force, sample->local_mean) - means->log_total +
+                           log((double)means->terms);
+    sample->sampler.overlap = means->efficiency;
     sample->has_covariance = false;
 }
 
@@ -96,8 +96,8 @@ ADABCO_KERNEL static void find_deviations(const SampledMoments *sample, const do
     for (size_t k = 0; k < count; k++) {
         roots[k] = sqrt(weights[k]);
     }
-    for (size_t j = 0; j < sample->tally.n; j++) {
-        const double *restrict column = points + j * sample->tally.block_capacity;
+    for (size_t j = 0; j < sample->means.n; j++) {
+        const double *restrict column = points + j * sample->means.block_capacity;
         double *restrict out = sample->deviations + j * count;
         const double mean = sample->local_mean[j];
 #pragma omp simd
@@ -111,30 +111,30 @@ static AdabcoStatus find_covariance(AdabcoContext *context, SampledMoments *samp
     if (sample->has_covariance) {
         return ADABCO_OK;
     }
-    Tally *tally = &sample->tally;
-    const size_t n = tally->n;
-    for (size_t chain = tally->first; chain < tally->end; chain++) {
-        double *part = tally->matrices + chain * n * n;
+    BlockMeans *means = &sample->means;
+    const size_t n = means->n;
+    for (size_t chain = means->first; chain < means->end; chain++) {
+        double *part = means->matrices + chain * n * n;
         memset(part, 0, n * n * sizeof *part);
-        const size_t size = tally_size(tally, chain);
+        const size_t size = block_means_size(means, chain);
         for (size_t done = 0; done < size; done += BATCH) {
             const size_t count = size - done < BATCH ? size - done : BATCH;
             find_deviations(sample, chain_points(sample, chain) + done,
-                            tally->weights + tally_offset(tally, chain) + done, count);
+                            means->weights + block_means_offset(means, chain) + done, count);
             dense_add_square(DENSE_TRANSPOSED, n, count, sample->deviations, count, part);
         }
     }
-    ADABCO_TRY(tally_factor(context, tally, RIDGE));
+    ADABCO_TRY(block_means_factor(context, means, RIDGE));
     sample->has_covariance = true;
     return ADABCO_OK;
 }
 
 static AdabcoStatus adapt(AdabcoContext *context, void *owner) {
     SampledMoments *sample = owner;
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     ADABCO_TRY(find_covariance(context, sample));
     memcpy(sample->origin, sample->mean, n * sizeof(double));
-    dense_times_lower(DENSE_RIGHT, DENSE_PLAIN, sample->tally.root, n, n, sample->root);
+    dense_times_lower(DENSE_RIGHT, DENSE_PLAIN, sample->means.root, n, n, sample->root);
     return ADABCO_OK;
 }
 
@@ -144,12 +144,12 @@ AdabcoStatus sampled_moments_create(AdabcoContext *context, const Polytope *poly
     const size_t n = polytope->n, m = polytope->m;
     sample->polytope = polytope;
     sample->sampler =
-        (Sampler){.operations = &operations, .owner = sample, .tally = &sample->tally, .length = n};
-    ADABCO_TRY(tally_create(context, n, SAMPLER_CHAINS, size, &sample->tally));
+        (Sampler){.operations = &operations, .owner = sample, .means = &sample->means, .length = n};
+    ADABCO_TRY(block_means_create(context, n, SAMPLER_CHAINS, size, &sample->means));
     ADABCO_TRY(sampler_create(context, &sample->sampler));
     sample->origin = adabco_doubles(context, n);
     sample->root = adabco_doubles(context, n * n);
-    sample->points = adabco_doubles(context, sample->tally.capacity * n);
+    sample->points = adabco_doubles(context, sample->means.capacity * n);
     sample->mean = adabco_doubles(context, n);
     sample->local_mean = adabco_doubles(context, n);
     sample->rows = adabco_doubles(context, m * n);
@@ -166,25 +166,25 @@ AdabcoStatus sampled_moments_create(AdabcoContext *context, const Polytope *poly
 
 AdabcoStatus sampled_moments_factor(AdabcoContext *context, SampledMoments *sample,
                                     double *factor) {
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     ADABCO_TRY(find_covariance(context, sample));
     memset(factor, 0, n * n * sizeof *factor);
     for (size_t j = 0; j < n; j++) {
         factor[j + j * n] = 1;
     }
-    dense_over_lower(DENSE_LEFT, DENSE_TRANSPOSED, sample->tally.root, n, n, factor);
+    dense_over_lower(DENSE_LEFT, DENSE_TRANSPOSED, sample->means.root, n, n, factor);
     dense_over_lower(DENSE_LEFT, DENSE_TRANSPOSED, sample->root, n, n, factor);
     return ADABCO_OK;
 }
 
 AdabcoStatus sampled_moments_error(AdabcoContext *context, SampledMoments *sample, double *error) {
     ADABCO_TRY(find_covariance(context, sample));
-    *error = tally_error(&sample->tally);
+    *error = block_means_error(&sample->means);
     return ADABCO_OK;
 }
 
 void sampled_moments_visit(SampledMoments *sample, AdabcoSnapshot *snapshot) {
-    const size_t n = sample->tally.n;
+    const size_t n = sample->means.n;
     sampler_visit(&sample->sampler, snapshot);
     adabco_keep(snapshot, sample->origin, n * sizeof(double));
     adabco_keep(snapshot, sample->root, n * n * sizeof(double));

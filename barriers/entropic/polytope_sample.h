@@ -9,7 +9,7 @@
 
 typedef struct {
     const Polytope *polytope;
-    Tally tally;
+    BlockMeans means;
     Sampler sampler;
     Billiard billiard;
     double *origin, *root; /* root is a lower triangle */

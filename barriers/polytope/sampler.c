@@ -9,11 +9,11 @@ enum { SETTLING_DRAWS = 6, MOST_WAYPOINTS = 2000, MOST_HALVINGS = 200 };
 static const double SERVES = 0.5, GUIDES = 0.2;
 
 AdabcoStatus sampler_create(AdabcoContext *context, Sampler *sampler) {
-    const size_t n = sampler->tally->n;
+    const size_t n = sampler->means->n;
     const size_t pilot_size = n > 32 ? 64 * n : 2048;
-    sampler->full_size = sampler->tally->terms;
+    sampler->full_size = sampler->means->terms;
     sampler->pilot_size = pilot_size < sampler->full_size ? pilot_size : sampler->full_size;
-    sampler->tally->terms = sampler->pilot_size;
+    sampler->means->terms = sampler->pilot_size;
     sampler->anchor = adabco_doubles(context, sampler->length);
     sampler->point = adabco_doubles(context, sampler->length);
     sampler->waypoint = adabco_doubles(context, sampler->length);
@@ -25,7 +25,7 @@ AdabcoStatus sampler_create(AdabcoContext *context, Sampler *sampler) {
 
 static AdabcoStatus draw(AdabcoContext *context, Sampler *sampler) {
     ADABCO_TRY(sampler->operations->draw(context, sampler->owner));
-    tally_share(context, sampler->tally, sampler->tally->n, sampler->ends);
+    block_means_share(context, sampler->means, sampler->means->n, sampler->ends);
     sampler->drawn = true;
     return ADABCO_OK;
 }
@@ -42,9 +42,9 @@ static AdabcoStatus redraw(AdabcoContext *context, Sampler *sampler, const doubl
         ADABCO_TRY(sampler->operations->adapt(context, sampler->owner));
     }
     memmove(sampler->anchor, point, sampler->length * sizeof *point);
-    memcpy(sampler->starts, sampler->ends, SAMPLER_CHAINS * sampler->tally->n * sizeof(double));
+    memcpy(sampler->starts, sampler->ends, SAMPLER_CHAINS * sampler->means->n * sizeof(double));
     sampler->anchor_value += sampler->rise;
-    sampler->tally->terms = size;
+    sampler->means->terms = size;
     sampler->draws++;
     return draw(context, sampler);
 }
@@ -78,7 +78,7 @@ static bool find_waypoint(const AdabcoContext *context, Sampler *sampler) {
 AdabcoStatus sampler_resample(AdabcoContext *context, Sampler *sampler, bool settled,
                               bool *changed) {
     if (sampler->overlap >= SERVES) {
-        *changed = settled && sampler->tally->terms < sampler->full_size;
+        *changed = settled && sampler->means->terms < sampler->full_size;
         return *changed ? redraw(context, sampler, sampler->point, sampler->full_size) : ADABCO_OK;
     }
     *changed = true;
@@ -95,10 +95,10 @@ AdabcoStatus sampler_resample(AdabcoContext *context, Sampler *sampler, bool set
 
 void sampler_visit(Sampler *sampler, AdabcoSnapshot *snapshot) {
     ADABCO_KEEP(snapshot, sampler->draws);
-    ADABCO_KEEP(snapshot, sampler->tally->terms);
+    ADABCO_KEEP(snapshot, sampler->means->terms);
     ADABCO_KEEP(snapshot, sampler->anchor_value);
     adabco_keep(snapshot, sampler->anchor, sampler->length * sizeof(double));
-    adabco_keep(snapshot, sampler->starts, SAMPLER_CHAINS * sampler->tally->n * sizeof(double));
+    adabco_keep(snapshot, sampler->starts, SAMPLER_CHAINS * sampler->means->n * sizeof(double));
     if (adabco_restoring(snapshot)) {
         sampler->drawn = false;
     }

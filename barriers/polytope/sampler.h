@@ -8,9 +8,9 @@
 #ifndef POLYTOPE_SAMPLER_H
 #define POLYTOPE_SAMPLER_H
 
-#include "tally.h"
+#include "block_means.h"
 
-enum { SAMPLER_CHAINS = TALLY_MOST_BLOCKS };
+enum { SAMPLER_CHAINS = MOST_BLOCKS };
 
 typedef struct {
     /* Runs this rank's chains at the anchor, from `starts`, and writes their `ends`. */
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const SamplerOperations *operations;
     void *owner;
-    Tally *tally;
+    BlockMeans *means;
     size_t length; /* of a point */
     size_t pilot_size, full_size;
 

@@ -21,7 +21,7 @@ AdabcoStatus mixture_create(AdabcoContext *context, Mixture *mixture) {
     return proxies_create(context, dim, &mixture->proxies);
 }
 
-ADABCO_KERNEL static Peak survey(size_t dim, const double *sizes, double slack, double r) {
+ADABCO_KERNEL static Peak peak_at(size_t dim, const double *sizes, double slack, double r) {
     double shape = 1;
     double sharpness = r * slack;
 #pragma omp simd reduction(+ : shape, sharpness)
@@ -39,7 +39,7 @@ ADABCO_KERNEL static Peak survey(size_t dim, const double *sizes, double slack, 
 static Peak find_peak(size_t dim, const double *sizes, double slack) {
     double least = fmax((double)dim + 1, 1 / slack);
     double most = ((double)dim + 1) / slack;
-    Peak peak = survey(dim, sizes, slack, least);
+    Peak peak = peak_at(dim, sizes, slack, least);
     for (int iteration = 0; iteration < NEWTON_LIMIT; iteration++) {
         const double balance = peak.r * slack;
         const double slope = peak.shape - balance;
@@ -49,7 +49,7 @@ static Peak find_peak(size_t dim, const double *sizes, double slack) {
         *(slope > 0 ? &least : &most) = peak.r;
         const double next =
             peak.r * pow(peak.shape / balance, peak.shape / (slope + peak.sharpness));
-        peak = survey(dim, sizes, slack, next > least && next < most ? next : sqrt(least * most));
+        peak = peak_at(dim, sizes, slack, next > least && next < most ? next : sqrt(least * most));
     }
     return peak;
 }

@@ -21,14 +21,13 @@ static AdabcoStatus create_exact(AdabcoContext *context, State *state, const Bas
     const size_t count = bases->set.count, m = state->polytope.m;
     const size_t blocks = 1 + count / LEAST_BLOCK;
     ADABCO_TRY(basis_sum_create(context, &state->polytope,
-                                blocks < TALLY_MOST_BLOCKS ? blocks : TALLY_MOST_BLOCKS, count,
-                                &state->sum));
-    const Tally *tally = &state->sum.tally;
-    for (size_t b = tally->first; b < tally->end; b++) {
-        for (size_t k = 0; k < tally_size(tally, b); k++) {
-            const size_t number = tally_before(tally, b) + k;
-            basis_sum_set(&state->sum, tally_offset(tally, b) + k, key_set_key(&bases->set, number),
-                          bases->log_determinants[number]);
+                                blocks < MOST_BLOCKS ? blocks : MOST_BLOCKS, count, &state->sum));
+    const BlockMeans *means = &state->sum.means;
+    for (size_t b = means->first; b < means->end; b++) {
+        for (size_t k = 0; k < block_means_size(means, b); k++) {
+            const size_t number = block_means_before(means, b) + k;
+            basis_sum_set(&state->sum, block_means_offset(means, b) + k,
+                          key_set_key(&bases->set, number), bases->log_determinants[number]);
         }
     }
     state->slacks = adabco_doubles(context, m);
@@ -75,7 +74,7 @@ static AdabcoStatus value(AdabcoContext *context, void *memory, double *out) {
     (void)context;
     const State *state = memory;
     const Sampler *sampler = &state->walk.sampler;
-    *out = sampled(state) ? sampler->anchor_value + sampler->rise : state->sum.tally.log_total;
+    *out = sampled(state) ? sampler->anchor_value + sampler->rise : state->sum.means.log_total;
     return ADABCO_OK;
 }
 
@@ -105,7 +104,7 @@ static AdabcoStatus resample(AdabcoContext *context, void *memory, bool settled,
 static AdabcoStatus sampling_error(AdabcoContext *context, void *memory, double *error) {
     State *state = memory;
     ADABCO_TRY(basis_sum_find_hessian(context, &state->sum));
-    *error = sampled(state) ? tally_error(&state->sum.tally) : 0;
+    *error = sampled(state) ? block_means_error(&state->sum.means) : 0;
     return ADABCO_OK;
 }
 

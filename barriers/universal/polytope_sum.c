@@ -14,9 +14,9 @@ AdabcoStatus basis_sum_create(AdabcoContext *context, Polytope *polytope, size_t
     sum->lists_others = m - n < n;
     sum->width = sum->lists_others ? m - n : n;
     sum->stride = (n + LANES - 1) / LANES * LANES;
-    ADABCO_TRY(tally_create(context, n, blocks, terms, &sum->tally));
-    sum->lists = adabco_allocate(context, sum->tally.capacity, sum->width * sizeof(RowIndex));
-    sum->log_coefficients = adabco_doubles(context, sum->tally.capacity);
+    ADABCO_TRY(block_means_create(context, n, blocks, terms, &sum->means));
+    sum->lists = adabco_allocate(context, sum->means.capacity, sum->width * sizeof(RowIndex));
+    sum->log_coefficients = adabco_doubles(context, sum->means.capacity);
     sum->logs = adabco_doubles(context, m);
     sum->presence = adabco_doubles(context, blocks * m);
     sum->gradient = adabco_doubles(context, n);
@@ -48,15 +48,15 @@ void basis_sum_set(BasisSum *sum, size_t place, const RowIndex *basis, double lo
 }
 
 static void add_listed_logs(const BasisSum *sum, size_t block, double constant) {
-    const size_t offset = tally_offset(&sum->tally, block), width = sum->width;
-    const size_t end = offset + tally_size(&sum->tally, block);
+    const size_t offset = block_means_offset(&sum->means, block), width = sum->width;
+    const size_t end = offset + block_means_size(&sum->means, block);
     for (size_t place = offset; place < end; place++) {
         const RowIndex *list = sum->lists + place * width;
         double total = constant + sum->log_coefficients[place];
         for (size_t k = 0; k < width; k++) {
             total += sum->logs[list[k]];
         }
-        sum->tally.weights[place] = total;
+        sum->means.weights[place] = total;
     }
 }
 
@@ -67,27 +67,27 @@ void basis_sum_weigh(const AdabcoContext *context, BasisSum *sum, const double *
         sum->logs[i] = (sum->lists_others ? 1 : -1) * log(slacks[i] / units[i]);
     }
     const double constant = sum->lists_others ? -adabco_sum(m, sum->logs) : 0;
-    for (size_t b = sum->tally.first; b < sum->tally.end; b++) {
+    for (size_t b = sum->means.first; b < sum->means.end; b++) {
         add_listed_logs(sum, b, constant);
     }
-    tally_weigh(context, &sum->tally);
+    block_means_weigh(context, &sum->means);
     sum->slacks = slacks;
     sum->has_gradient = sum->has_hessian = false;
 }
 
 static void find_presence(const BasisSum *sum, size_t block, double *presence) {
-    const size_t offset = tally_offset(&sum->tally, block), width = sum->width;
-    const size_t end = offset + tally_size(&sum->tally, block), m = sum->polytope->m;
+    const size_t offset = block_means_offset(&sum->means, block), width = sum->width;
+    const size_t end = offset + block_means_size(&sum->means, block), m = sum->polytope->m;
     memset(presence, 0, m * sizeof *presence);
     for (size_t place = offset; place < end; place++) {
         const RowIndex *list = sum->lists + place * width;
-        const double weight = sum->tally.weights[place];
+        const double weight = sum->means.weights[place];
         for (size_t k = 0; k < width; k++) {
             presence[list[k]] += weight;
         }
     }
     for (size_t i = 0; sum->lists_others && i < m; i++) {
-        presence[i] = fmax(sum->tally.shares[block] - presence[i], 0);
+        presence[i] = fmax(sum->means.shares[block] - presence[i], 0);
     }
 }
 
@@ -96,16 +96,16 @@ void basis_sum_find_gradient(const AdabcoContext *context, BasisSum *sum) {
         return;
     }
     const size_t n = sum->polytope->n, m = sum->polytope->m;
-    for (size_t b = sum->tally.first; b < sum->tally.end; b++) {
+    for (size_t b = sum->means.first; b < sum->means.end; b++) {
         double *presence = sum->presence + b * m;
         find_presence(sum, b, presence);
         for (size_t i = 0; i < m; i++) {
             sum->logs[i] = presence[i] / sum->slacks[i];
         }
         dense_apply(DENSE_TRANSPOSED, m, n, sum->polytope->rows, m, sum->logs,
-                    sum->tally.vectors + b * n);
+                    sum->means.vectors + b * n);
     }
-    tally_mean(context, &sum->tally, sum->gradient);
+    block_means_mean(context, &sum->means, sum->gradient);
     sum->has_gradient = true;
 }
 
@@ -132,7 +132,7 @@ ADABCO_KERNEL static void find_deviations(const BasisSum *sum, size_t first, siz
     const size_t width = sum->width, stride = sum->stride;
     for (size_t term = 0; term < count; term++) {
         const RowIndex *list = sum->lists + (first + term) * width;
-        const double root = sqrt(sum->tally.weights[first + term]);
+        const double root = sqrt(sum->means.weights[first + term]);
         for (size_t j = 0; j < stride; j += LANES) {
             const Quad *mean = (const Quad *)(sum->listed_mean + j);
             Quad low = mean[0], high = mean[1];
@@ -156,10 +156,10 @@ static void sum_block_hessian(BasisSum *sum, size_t block, double *part) {
                      sum->scaled_rows + i * n);
     }
     dense_add_square(DENSE_PLAIN, n, m, sum->scaled_rows, n, part);
-    const size_t size = tally_size(&sum->tally, block);
+    const size_t size = block_means_size(&sum->means, block);
     for (size_t done = 0; done < size; done += BATCH) {
         const size_t count = size - done < BATCH ? size - done : BATCH;
-        find_deviations(sum, tally_offset(&sum->tally, block) + done, count);
+        find_deviations(sum, block_means_offset(&sum->means, block) + done, count);
         dense_add_square(DENSE_PLAIN, n, count, sum->deviations, sum->stride, part);
     }
 }
@@ -171,11 +171,11 @@ AdabcoStatus basis_sum_find_hessian(AdabcoContext *context, BasisSum *sum) {
     const size_t n = sum->polytope->n;
     basis_sum_find_gradient(context, sum);
     prepare_frame(sum);
-    for (size_t b = sum->tally.first; b < sum->tally.end; b++) {
-        sum_block_hessian(sum, b, sum->tally.matrices + b * n * n);
+    for (size_t b = sum->means.first; b < sum->means.end; b++) {
+        sum_block_hessian(sum, b, sum->means.matrices + b * n * n);
     }
-    ADABCO_TRY(tally_factor(context, &sum->tally, 0));
-    dense_multiply(DENSE_PLAIN, n, n, n, sum->polytope->frame, sum->tally.root, sum->factor);
+    ADABCO_TRY(block_means_factor(context, &sum->means, 0));
+    dense_multiply(DENSE_PLAIN, n, n, n, sum->polytope->frame, sum->means.root, sum->factor);
     sum->has_hessian = true;
     return ADABCO_OK;
 }

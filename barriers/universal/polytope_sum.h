@@ -5,12 +5,12 @@
 #ifndef UNIVERSAL_POLYTOPE_SUM_H
 #define UNIVERSAL_POLYTOPE_SUM_H
 
+#include "../polytope/block_means.h"
 #include "../polytope/polytope.h"
-#include "../polytope/tally.h"
 
 typedef struct {
     Polytope *polytope;
-    Tally tally;
+    BlockMeans means;
 
     /* A term lists its basis or, where those are fewer, the rows outside it. */
     bool lists_others;
@@ -34,7 +34,7 @@ AdabcoStatus basis_sum_create(AdabcoContext *context, Polytope *polytope, size_t
 /* Stores a basis at a place in this rank's arrays. */
 void basis_sum_set(BasisSum *sum, size_t place, const RowIndex *basis, double log_coefficient);
 
-/* Leaves the value in tally.log_total. Slacks count as fractions of `units`, and must stay as they
+/* Leaves the value in means.log_total. Slacks count as fractions of `units`, and must stay as they
  * are until the next call. */
 void basis_sum_weigh(const AdabcoContext *context, BasisSum *sum, const double *slacks,
                      const double *units);

@@ -47,7 +47,7 @@ static bool run_chain(VertexWalk *walk, size_t chain) {
         return false;
     }
     uint64_t position = sampler_position(sampler, chain);
-    for (size_t k = 0; k < BURN_IN + tally_size(sampler->tally, chain); k++) {
+    for (size_t k = 0; k < BURN_IN + block_means_size(sampler->means, chain); k++) {
         if (k % SAMPLES_A_TABLEAU == 0) { /* sheds rounding errors */
             memcpy(walk->basis, tableau->tight, n * sizeof(RowIndex));
             tableau_enter(tableau, walk->basis);
@@ -56,7 +56,7 @@ static bool run_chain(VertexWalk *walk, size_t chain) {
             step(tableau, sampler->anchor, adabco_uniform(&sampler->random, position++));
         }
         if (k >= BURN_IN) {
-            basis_sum_set(walk->sum, tally_offset(sampler->tally, chain) + k - BURN_IN,
+            basis_sum_set(walk->sum, block_means_offset(sampler->means, chain) + k - BURN_IN,
                           tableau->tight, 0);
         }
     }
@@ -71,7 +71,7 @@ static AdabcoStatus draw(AdabcoContext *context, void *owner) {
         walk->tableau.bounds[i] *= walk->sampler.anchor[i];
     }
     double failures = 0;
-    for (size_t chain = walk->sum->tally.first; chain < walk->sum->tally.end; chain++) {
+    for (size_t chain = walk->sum->means.first; chain < walk->sum->means.end; chain++) {
         failures += !run_chain(walk, chain);
     }
     adabco_sum_over_ranks(context, &failures, 1);
@@ -89,8 +89,8 @@ static void weigh(const AdabcoContext *context, void *owner, const double *slack
         least = fmin(least, slacks[i] / sampler->anchor[i]);
         greatest = fmax(greatest, slacks[i] / sampler->anchor[i]);
     }
-    sampler->rise = sampler->tally->log_total - log((double)sampler->tally->terms);
-    sampler->overlap = fmin(sampler->tally->efficiency, WIDEST_SPREAD / 2 * least / greatest);
+    sampler->rise = sampler->means->log_total - log((double)sampler->means->terms);
+    sampler->overlap = fmin(sampler->means->efficiency, WIDEST_SPREAD / 2 * least / greatest);
 }
 
 AdabcoStatus vertex_walk_create(AdabcoContext *context, BasisSum *sum, VertexWalk *walk) {
@@ -98,7 +98,7 @@ AdabcoStatus vertex_walk_create(AdabcoContext *context, BasisSum *sum, VertexWal
     const size_t n = sum->polytope->n, m = sum->polytope->m;
     Sampler *sampler = &walk->sampler;
     *sampler =
-        (Sampler){.operations = &operations, .owner = walk, .tally = &sum->tally, .length = m};
+        (Sampler){.operations = &operations, .owner = walk, .means = &sum->means, .length = m};
     walk->sum = sum;
     walk->basis = adabco_allocate(context, n, sizeof(RowIndex));
     ADABCO_TRY(tableau_create(context, sum->polytope, &walk->tableau));

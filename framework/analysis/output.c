@@ -1,6 +1,6 @@
 #include "analysis/output.h"
 
-#include "archive/input.h"
+#include "io/hdf5_input.h"
 
 #include <errno.h>
 #include <string.h>

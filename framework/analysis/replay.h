@@ -3,6 +3,7 @@
 #define ANALYSIS_REPLAY_H
 
 #include "archive/reader.h"
+#include "run/experiment.h"
 
 /* Start the last two zeroed, and clear the cache when done. */
 typedef struct {

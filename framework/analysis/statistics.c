@@ -5,11 +5,11 @@
 
 static const double CONFIDENCE = 0.95;
 
-void tally_add(Tally *tally, double sample) {
-    const double deviation = sample - tally->mean;
-    tally->count++;
-    tally->mean += deviation / (double)tally->count;
-    tally->squares += deviation * (sample - tally->mean);
+void moments_add(Moments *moments, double sample) {
+    const double deviation = sample - moments->mean;
+    moments->count++;
+    moments->mean += deviation / (double)moments->count;
+    moments->squares += deviation * (sample - moments->mean);
 }
 
 /* P(|t| <= sqrt(freedom) tan(angle)), a finite series in cos(angle) for whole degrees of freedom.
@@ -37,18 +37,18 @@ double interval_factor(size_t count) {
     return sqrt((double)(count - 1)) * tan(high);
 }
 
-Estimate tally_estimate_with(const Tally *tally, double factor) {
-    const double count = (double)tally->count;
-    const double mean = tally->count ? tally->mean : NAN;
-    const double margin = factor * sqrt(tally->squares / (count * (count - 1)));
+Estimate moments_estimate_with(const Moments *moments, double factor) {
+    const double count = (double)moments->count;
+    const double mean = moments->count ? moments->mean : NAN;
+    const double margin = factor * sqrt(moments->squares / (count * (count - 1)));
     return (Estimate){mean, mean - margin, mean + margin};
 }
 
-Estimate tally_estimate(const Tally *tally) {
-    return tally_estimate_with(tally, interval_factor(tally->count));
+Estimate moments_estimate(const Moments *moments) {
+    return moments_estimate_with(moments, interval_factor(moments->count));
 }
 
-static double slope_weight(const Tally *logarithms, const Horizon *horizon) {
+static double slope_weight(const Moments *logarithms, const Horizon *horizon) {
     return (log(horizon->rounds) - logarithms->mean) / logarithms->squares;
 }
 
@@ -56,9 +56,9 @@ static double slope_weight(const Tally *logarithms, const Horizon *horizon) {
  * sum of w_k sample_k / m_k. Those sums are independent, although a replicate's runs at different
  * horizons share their random numbers and are not. */
 Estimate fit_exponent(size_t count, const Horizon *horizons, size_t replicates) {
-    Tally logarithms = {0};
+    Moments logarithms = {0};
     for (size_t k = 0; k < count; k++) {
-        tally_add(&logarithms, log(horizons[k].rounds));
+        moments_add(&logarithms, log(horizons[k].rounds));
     }
     double slope = logarithms.squares > 0 ? 0 : NAN;
     for (size_t k = 0; k < count; k++) {
@@ -67,15 +67,15 @@ Estimate fit_exponent(size_t count, const Horizon *horizons, size_t replicates) 
     if (!isfinite(slope)) {
         return (Estimate){NAN, NAN, NAN};
     }
-    Tally influences = {0};
+    Moments influences = {0};
     for (size_t replicate = 0; replicate < replicates; replicate++) {
         double influence = 0;
         for (const Horizon *horizon = horizons; horizon < horizons + count; horizon++) {
             influence +=
                 slope_weight(&logarithms, horizon) * horizon->samples[replicate] / horizon->mean;
         }
-        tally_add(&influences, influence);
+        moments_add(&influences, influence);
     }
     influences.mean = slope;
-    return tally_estimate(&influences);
+    return moments_estimate(&influences);
 }

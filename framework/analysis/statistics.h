@@ -8,21 +8,21 @@
 typedef struct {
     size_t count;
     double mean, squares; /* the sum of squared deviations */
-} Tally;
+} Moments;
 
 /* The mean is NaN without samples, and the interval with fewer than two. */
 typedef struct {
     double mean, low, high;
 } Estimate;
 
-void tally_add(Tally *tally, double sample);
+void moments_add(Moments *moments, double sample);
 
 /* How many standard errors a 95% interval reaches to each side, for a mean of `count` samples. */
 double interval_factor(size_t count);
 
-/* For many tallies of one size, which share their interval_factor. */
-Estimate tally_estimate_with(const Tally *tally, double factor);
-Estimate tally_estimate(const Tally *tally);
+/* For many moments of one size, which share their interval_factor. */
+Estimate moments_estimate_with(const Moments *moments, double factor);
+Estimate moments_estimate(const Moments *moments);
 
 typedef struct {
     double rounds, mean;

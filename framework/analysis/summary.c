@@ -21,7 +21,7 @@ const ResultFormat result_formats[RESULT_COUNT] = {
 
 typedef struct {
     Summary *summary;
-    Tally tallies[RESULT_COUNT];
+    Moments moments[RESULT_COUNT];
 } Gathering;
 
 AdabcoStatus run_last_round(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
@@ -73,7 +73,7 @@ static AdabcoStatus gather_run(AdabcoContext *context, const Configuration *conf
     double results[RESULT_COUNT];
     ADABCO_TRY(run_results(context, configuration->archive, run, results));
     for (Result result = 0; result < RESULT_COUNT; result++) {
-        tally_add(&gathering->tallies[result], results[result]);
+        moments_add(&gathering->moments[result], results[result]);
         if (result < GROWING_RESULTS) {
             summary->samples[result][earlier] = results[result];
         }
@@ -93,7 +93,7 @@ static AdabcoStatus summarize(AdabcoContext *context, const Configuration *confi
     ADABCO_TRY(configuration_visit(context, configuration, gather_run, &gathering));
     const double factor = interval_factor(summary->runs[RUN_FINISHED]);
     for (Result result = 0; result < RESULT_COUNT; result++) {
-        summary->results[result] = tally_estimate_with(&gathering.tallies[result], factor);
+        summary->results[result] = moments_estimate_with(&gathering.moments[result], factor);
     }
     return ADABCO_OK;
 }

@@ -3,8 +3,7 @@
 #define ARCHIVE_ATTRIBUTES_H
 
 #include "archive/format.h"
-
-#include <hdf5.h>
+#include "io/hdf5_access.h"
 
 #define ARCHIVE_FORMAT_NAME "adabco"
 #define RUN_GROUP_FORMAT "runs/%06" PRIu64
@@ -31,11 +30,6 @@ bool attribute_read(AdabcoContext *context, hid_t object, const char *name, Attr
                     void *value);
 bool attributes_write(hid_t object, const Attribute *table, const void *structure);
 bool attributes_read(AdabcoContext *context, hid_t object, const Attribute *table, void *structure);
-
-/* File access that takes no lock. The quiet kind also turns off HDF5's printing of errors, and
- * closes a file's objects with it. */
-hid_t lockless_file_access(void);
-hid_t quiet_file_access(void);
 
 /* A field's type, which the caller closes. */
 hid_t field_type(Field field);

@@ -2,7 +2,7 @@
 #ifndef ARCHIVE_FORMAT_H
 #define ARCHIVE_FORMAT_H
 
-#include "run/experiment.h"
+#include "archive/row.h"
 
 enum { ARCHIVE_FORMAT_VERSION = 1, ARCHIVE_CHANGES_SIZE = 512 };
 

@@ -2,8 +2,8 @@
 
 #include "archive/attributes.h"
 #include "archive/checkpoint.h"
-#include "archive/input.h"
 #include "core/context.h"
+#include "io/hdf5_input.h"
 
 #include <errno.h>
 #include <math.h>

@@ -61,7 +61,7 @@ static void notify_of_restarts(const Campaign *campaign) {
 }
 
 static void campaign_close(Campaign *campaign) {
-    bench_close(&campaign->bench);
+    active_run_close(&campaign->active);
     plan_close(&campaign->plan);
     lock_release(&campaign->lock);
 }
@@ -70,12 +70,12 @@ static AdabcoStatus plan_and_validate(Campaign *campaign, bool hypothetical,
                                       Validation *validation) {
     AdabcoContext *context = campaign->context;
     Plan *plan = &campaign->plan;
-    ADABCO_TRY(plan_survey(context, campaign->job, plan));
+    ADABCO_TRY(plan_measure(context, campaign->job, plan));
     ADABCO_TRY(plan_all(context, plan, hypothetical));
     ADABCO_TRY(
         plan_form_teams(context, plan, hypothetical ? 1 : context->ranks, campaign->options));
     ADABCO_TRY(allocate_runs(campaign, plan->runs));
-    return validate_runs(context, campaign->job, plan, hypothetical, &campaign->bench,
+    return validate_runs(context, campaign->job, plan, hypothetical, &campaign->active,
                          campaign->places, validation);
 }
 
@@ -167,7 +167,7 @@ static AdabcoStatus plan_remainder(Campaign *campaign, const ArchiveHeader *head
     ADABCO_TRY(share_text(context, &text));
     ADABCO_TRY(
         job_agree(context, campaign->job, job_read_text(context, campaign->job, text, path)));
-    ADABCO_TRY(plan_survey(context, campaign->job, plan));
+    ADABCO_TRY(plan_measure(context, campaign->job, plan));
     if (plan->runs != header->runs) {
         return adabco_reject(context, "%s is damaged: its job does not match its runs", path);
     }

@@ -14,11 +14,11 @@ enum { TAG_TAKE = 100, TAG_TALLY, TAG_ASK_STOP, TAG_DEPART, TAG_GRANT, TAG_STOP,
 typedef struct {
     size_t phase;
     Grant grant;
-    Tally tally;
+    WorkDone done;
 } Message;
 
 static void send(const Dispatch *dispatch, int rank, int tag, Message message) {
-    message.tally = dispatch->tally;
+    message.done = dispatch->done;
     MPI_Send(&message, sizeof message, MPI_BYTE, rank, tag, dispatch->world->group->communicator);
 }
 
@@ -42,11 +42,12 @@ static bool receive(const Dispatch *dispatch, Message *message, MPI_Status *enve
 
 AdabcoStatus dispatch_open(AdabcoContext *world, const Plan *plan, const CampaignOptions *options,
                            Dispatch *dispatch) {
-    *dispatch = (Dispatch){.world = world,
-                           .plan = plan,
-                           .options = options,
-                           .cursors = adabco_allocate(world, plan->phase_count, sizeof(size_t)),
-                           .tallies = adabco_allocate(world, (size_t)world->ranks, sizeof(Tally))};
+    *dispatch =
+        (Dispatch){.world = world,
+                   .plan = plan,
+                   .options = options,
+                   .cursors = adabco_allocate(world, plan->phase_count, sizeof(size_t)),
+                   .tallies = adabco_allocate(world, (size_t)world->ranks, sizeof(WorkDone))};
     ADABCO_TRY(adabco_allocated(world));
     for (size_t k = 0; k < plan->phase_count; k++) {
         dispatch->cursors[k] = plan->phases[k].begin + (k == 0 ? plan->phases[k].teams : 0);
@@ -99,7 +100,7 @@ static void serve(Dispatch *dispatch) {
     Message message;
     MPI_Status envelope;
     while (receive(dispatch, &message, &envelope)) {
-        dispatch->tallies[envelope.MPI_SOURCE] = message.tally;
+        dispatch->tallies[envelope.MPI_SOURCE] = message.done;
         if (envelope.MPI_TAG == TAG_TAKE) {
             send(dispatch, envelope.MPI_SOURCE, TAG_GRANT,
                  (Message){.grant = next_grant(dispatch, message.phase)});
@@ -128,13 +129,13 @@ static void show_progress(Dispatch *dispatch) {
     Progress progress = {.runs = plan->runs,
                          .runs_ended = plan->runs - plan->task_count,
                          .done = dispatch->work_before / dispatch->work_in_all};
-    dispatch->tallies[0] = dispatch->tally;
+    dispatch->tallies[0] = dispatch->done;
     for (int rank = 0; rank < dispatch->world->ranks; rank++) {
-        const Tally *tally = &dispatch->tallies[rank];
-        progress.rounds += tally->rounds;
-        progress.runs_ended += (uint64_t)tally->runs_ended;
-        progress.earned += tally->work_earned / dispatch->work_in_all;
-        progress.done += (tally->work_earned + tally->work_restored) / dispatch->work_in_all;
+        const WorkDone *done = &dispatch->tallies[rank];
+        progress.rounds += done->rounds;
+        progress.runs_ended += (uint64_t)done->runs_ended;
+        progress.earned += done->work_earned / dispatch->work_in_all;
+        progress.done += (done->work_earned + done->work_restored) / dispatch->work_in_all;
     }
     dispatch->options->progress(dispatch->options->observer, &progress);
 }
@@ -155,7 +156,7 @@ void dispatch_poll(Dispatch *dispatch, double now) {
     }
     if (first) {
         show_progress(dispatch);
-    } else if (dispatch->tally.rounds > 0) {
+    } else if (dispatch->done.rounds > 0) {
         send(dispatch, 0, TAG_TALLY, (Message){0});
     }
     /* Rank 0 gets a bounded number of reports a second, however many ranks there are. */

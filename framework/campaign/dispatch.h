@@ -9,7 +9,7 @@
 typedef struct {
     double rounds, runs_ended;
     double work_earned, work_restored;
-} Tally;
+} WorkDone;
 
 /* Positions in the plan's tasks. */
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
     const AdabcoContext *world;
     const Plan *plan;
     const CampaignOptions *options;
-    Tally tally;
+    WorkDone done;
     bool stopping;
     double next_report;
 
     /* On rank 0. */
-    size_t *cursors; /* the next task of each phase */
-    Tally *tallies;  /* of each rank */
+    size_t *cursors;   /* the next task of each phase */
+    WorkDone *tallies; /* of each rank */
     int departed;
     double work_in_all, work_before;
 } Dispatch;

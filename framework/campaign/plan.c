@@ -34,7 +34,7 @@ static AdabcoStatus survey_run(AdabcoContext *context, AdabcoJob *job, uint64_t 
     return status;
 }
 
-AdabcoStatus plan_survey(AdabcoContext *context, AdabcoJob *job, Plan *plan) {
+AdabcoStatus plan_measure(AdabcoContext *context, AdabcoJob *job, Plan *plan) {
     ADABCO_TRY(job_sweep(context, job, &plan->sweep));
     const uint64_t configurations = plan->sweep.configurations;
     plan->runs = configurations * plan->sweep.replicates;

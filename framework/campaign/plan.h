@@ -34,7 +34,7 @@ typedef struct {
 } Plan;
 
 /* Opens each configuration, the ranks taking turns, and notes its demand. */
-AdabcoStatus plan_survey(AdabcoContext *context, AdabcoJob *job, Plan *plan);
+AdabcoStatus plan_measure(AdabcoContext *context, AdabcoJob *job, Plan *plan);
 
 /* A task for every run. With `hypothetical`, a run may ask for more ranks than there are. */
 AdabcoStatus plan_all(AdabcoContext *context, Plan *plan, bool hypothetical);

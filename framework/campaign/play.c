@@ -25,17 +25,17 @@ typedef struct {
     uint64_t state_bytes; /* 0 if there are no checkpoints */
     bool ready;           /* the comparator is found */
     uint64_t next_row;    /* its round */
-    double round_work;    /* what a round adds to the tally */
+    double round_work;    /* what a round adds to the done */
 } Player;
 
 /* The run's context holds the experiment's messages. */
 static AdabcoStatus vote(Player *player, AdabcoStatus status, double *votes, size_t count) {
-    context_report(&player->play->bench->problem.context, status, &player->team->context.error);
+    context_report(&player->play->active->problem.context, status, &player->team->context.error);
     return team_vote(player->team, status, votes, count);
 }
 
 static AdabcoStatus visit(Player *player, SnapshotMode mode, unsigned char *state) {
-    AdabcoContext *context = &player->play->bench->problem.context;
+    AdabcoContext *context = &player->play->active->problem.context;
     ADABCO_TRY(adabco_allocated(context));
     AdabcoSnapshot snapshot = {.mode = mode, .bytes = state, .capacity = player->state_bytes};
     ADABCO_TRY(experiment_visit(player->experiment, &snapshot));
@@ -47,7 +47,7 @@ static AdabcoStatus visit(Player *player, SnapshotMode mode, unsigned char *stat
 }
 
 static AdabcoStatus save(Player *player) {
-    AdabcoContext *context = &player->play->bench->problem.context;
+    AdabcoContext *context = &player->play->active->problem.context;
     if (player->state_bytes == 0) {
         record_commit(player->play->recorder, player->experiment);
         return ADABCO_OK;
@@ -63,7 +63,7 @@ static AdabcoStatus save(Player *player) {
 
 static AdabcoStatus restore(Player *player) {
     const Play *play = player->play;
-    AdabcoContext *context = &play->bench->problem.context;
+    AdabcoContext *context = &play->active->problem.context;
     unsigned char *state = play->started && player->state_bytes > 0
                                ? adabco_allocate(context, player->state_bytes, 1)
                                : NULL;
@@ -94,7 +94,7 @@ static AdabcoStatus begin(Player *player) {
     snprintf(changes + strlen(changes), sizeof changes - strlen(changes), "%s", play->changes);
     record_changes(play->recorder, round, changes, play->started);
     if (play->recorder->leading) {
-        play->dispatch->tally.work_restored += player->round_work * (double)round;
+        play->dispatch->done.work_restored += player->round_work * (double)round;
     }
     return ADABCO_OK;
 }
@@ -115,8 +115,8 @@ static AdabcoStatus play_rounds(Player *player, uint64_t count) {
         }
     }
     if (play->recorder->leading) {
-        play->dispatch->tally.rounds += (double)(last - first);
-        play->dispatch->tally.work_earned += player->round_work * (double)(last - first);
+        play->dispatch->done.rounds += (double)(last - first);
+        play->dispatch->done.work_earned += player->round_work * (double)(last - first);
     }
     return ADABCO_OK;
 }
@@ -176,14 +176,14 @@ static AdabcoStatus play_slices(Player *player, bool *stopped) {
 }
 
 RunStatus play_run(const Play *play) {
-    Bench *bench = play->bench;
+    ActiveRun *active = play->active;
     const RunShape *shape = &play->place->shape;
-    const double work = cost_seconds(plan_demand(play->dispatch->plan, bench->run), 1);
+    const double work = cost_seconds(plan_demand(play->dispatch->plan, active->run), 1);
     /* Another build's state may not fit the slots. */
-    const bool fits = bench_checkpoint_bytes(bench) == shape->checkpoint_bytes;
+    const bool fits = active_run_checkpoint_bytes(active) == shape->checkpoint_bytes;
     Player player = {.play = play,
-                     .team = bench->team,
-                     .experiment = bench->experiment,
+                     .team = active->team,
+                     .experiment = active->experiment,
                      .state_bytes = fits ? shape->checkpoint_bytes : 0,
                      .round_work = work / (double)shape->rounds};
     bool stopped = false;
@@ -192,13 +192,13 @@ RunStatus play_run(const Play *play) {
         status = play_slices(&player, &stopped);
     }
     if (status != ADABCO_OK) {
-        record_end(play->recorder, bench->experiment, RUN_FAILED,
-                   bench->team->context.error.message);
+        record_end(play->recorder, active->experiment, RUN_FAILED,
+                   active->team->context.error.message);
         return RUN_FAILED;
     }
     if (stopped) {
         return RUN_STARTED;
     }
-    record_end(play->recorder, bench->experiment, RUN_FINISHED, NULL);
+    record_end(play->recorder, active->experiment, RUN_FINISHED, NULL);
     return RUN_FINISHED;
 }

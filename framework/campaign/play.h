@@ -2,12 +2,12 @@
 #ifndef CAMPAIGN_PLAY_H
 #define CAMPAIGN_PLAY_H
 
-#include "campaign/bench.h"
+#include "campaign/active_run.h"
 #include "campaign/dispatch.h"
 #include "campaign/record.h"
 
 typedef struct {
-    Bench *bench; /* holds the run, unplayed */
+    ActiveRun *active; /* holds the run, unplayed */
     Dispatch *dispatch;
     Recorder *recorder;
     const RunPlace *place;

@@ -4,6 +4,7 @@
 #define CAMPAIGN_RECORD_H
 
 #include "archive/writer.h"
+#include "run/experiment.h"
 
 enum { TIMED_PHASES = FIELD_SECONDS_ARCHIVE - FIELD_SECONDS_SETUP + 1 };
 

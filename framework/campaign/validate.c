@@ -38,11 +38,12 @@ static RunShape shape_of(const Problem *problem, const ExperimentFacts *facts, i
     return shape;
 }
 
-static AdabcoStatus note_built(AdabcoContext *context, Bench *bench, const Task *task,
+static AdabcoStatus note_built(AdabcoContext *context, ActiveRun *active, const Task *task,
                                FILE *notes) {
-    Problem *problem = &bench->problem;
-    Note note = {task->run, shape_of(problem, experiment_facts(bench->experiment), task->ranks), 0};
-    note.shape.checkpoint_bytes = bench_checkpoint_bytes(bench);
+    Problem *problem = &active->problem;
+    Note note = {task->run, shape_of(problem, experiment_facts(active->experiment), task->ranks),
+                 0};
+    note.shape.checkpoint_bytes = active_run_checkpoint_bytes(active);
     if (context->rank > 0) {
         return ADABCO_OK;
     }
@@ -53,8 +54,8 @@ static AdabcoStatus note_built(AdabcoContext *context, Bench *bench, const Task 
     const size_t count = problem_sections(problem, sections);
     const char *job = NULL;
     AdabcoWords inputs;
-    ADABCO_TRY(job_resolved_text(context, bench->job, sections, count, &job));
-    ADABCO_TRY(job_input_files(context, bench->job, sections, count, &inputs));
+    ADABCO_TRY(job_resolved_text(context, active->job, sections, count, &job));
+    ADABCO_TRY(job_input_files(context, active->job, sections, count, &inputs));
     note.texts = 1 + inputs.count;
     write_note(notes, &note, job, &inputs);
     return ADABCO_OK;
@@ -80,30 +81,30 @@ static AdabcoStatus note_guessed(AdabcoContext *context, AdabcoJob *job, const T
 }
 
 static AdabcoStatus validate_task(AdabcoJob *job, const Plan *plan, const Task *task, bool sparing,
-                                  Team *team, Bench *bench, FILE *notes) {
+                                  Team *team, ActiveRun *active, FILE *notes) {
     AdabcoContext *context = &team->context;
     const Demand *demand = plan_demand(plan, task->run);
     const bool guess = sparing && (cost_setup_seconds(demand, 1) > SPARING_SECONDS ||
                                    cost_memory(demand, 1) > context_memory_limit(context));
     if (!guess) {
-        ADABCO_TRY(bench_build(bench, team, job, task->run));
+        ADABCO_TRY(active_run_build(active, team, job, task->run));
     }
     AdabcoContext scratch = context_scratch(context);
-    const AdabcoStatus status =
-        guess ? note_guessed(&scratch, job, task, notes) : note_built(&scratch, bench, task, notes);
+    const AdabcoStatus status = guess ? note_guessed(&scratch, job, task, notes)
+                                      : note_built(&scratch, active, task, notes);
     return group_agree(context, context_finish(&scratch, context, status));
 }
 
 /* Backwards, so as to end with the task that the team takes first. */
 static AdabcoStatus validate_share(AdabcoContext *context, AdabcoJob *job, const Plan *plan,
-                                   bool sparing, Bench *bench, FILE *notes) {
+                                   bool sparing, ActiveRun *active, FILE *notes) {
     for (size_t k = plan->phase_count; k-- > 0;) {
         Phase *phase = &plan->phases[k];
         for (size_t i = phase->end; phase->member && i-- > phase->begin;) {
             if ((i - phase->begin) % phase->teams == phase->index) {
                 const Task *task = &plan->tasks[i];
                 AdabcoStatus status =
-                    validate_task(job, plan, task, sparing, &phase->team, bench, notes);
+                    validate_task(job, plan, task, sparing, &phase->team, active, notes);
                 status = context_report(&phase->team.context, status, &context->error);
                 ADABCO_TRY(plan_blame(context, plan, task->run, status));
             }
@@ -163,12 +164,12 @@ static AdabcoStatus gather(AdabcoContext *context, const char *own, size_t own_s
 }
 
 AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan, bool sparing,
-                           Bench *bench, RunPlace *places, Validation *validation) {
+                           ActiveRun *active, RunPlace *places, Validation *validation) {
     char *own = NULL, *all = NULL;
     size_t own_size = 0, size = 0;
     FILE *notes = open_memstream(&own, &own_size);
     AdabcoStatus status =
-        notes ? validate_share(context, job, plan, sparing, bench, notes) : ADABCO_OK;
+        notes ? validate_share(context, job, plan, sparing, active, notes) : ADABCO_OK;
     const bool lost = !notes || ferror(notes);
     if ((notes && fclose(notes) != 0) || lost) {
         status = adabco_fail(context, "out of memory");

@@ -3,7 +3,7 @@
 #ifndef CAMPAIGN_VALIDATE_H
 #define CAMPAIGN_VALIDATE_H
 
-#include "campaign/bench.h"
+#include "campaign/active_run.h"
 #include "campaign/plan.h"
 
 /* On rank 0, in the context's memory. */
@@ -13,9 +13,9 @@ typedef struct {
 } Validation;
 
 /* Writes the runs' shapes to `places` on rank 0. Each team of the first phase is left with its
- * first task on the bench. With `sparing`, the shape of a run that is slow to build is guessed
+ * first task on the active. With `sparing`, the shape of a run that is slow to build is guessed
  * instead. */
 AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan, bool sparing,
-                           Bench *bench, RunPlace *places, Validation *validation);
+                           ActiveRun *active, RunPlace *places, Validation *validation);
 
 #endif

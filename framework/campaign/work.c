@@ -42,30 +42,30 @@ static void keep_message(const Worker *worker, Team *team, uint64_t run, AdabcoE
 
 static void do_task(Worker *worker, Team *team, const Task *task) {
     Campaign *campaign = worker->campaign;
-    Bench *bench = &campaign->bench;
-    const Play play = {.bench = bench,
+    ActiveRun *active = &campaign->active;
+    const Play play = {.active = active,
                        .dispatch = &worker->dispatch,
                        .recorder = &worker->recorder,
                        .place = &campaign->places[task->run],
                        .started = campaign->statuses[task->run] == RUN_STARTED,
                        .changes = worker->changes};
-    AdabcoStatus status = bench_build(bench, team, campaign->job, task->run);
+    AdabcoStatus status = active_run_build(active, team, campaign->job, task->run);
     if (status == ADABCO_OK) {
-        status = check_fields(&team->context, bench->experiment, &play.place->shape);
+        status = check_fields(&team->context, active->experiment, &play.place->shape);
     }
     if (status != ADABCO_OK) {
         /* The cause lies outside the job, so the run is left for a later resume. */
         worker->unbuilt = status;
         keep_message(worker, team, task->run, &campaign->context->error);
-        bench_clear(bench);
+        active_run_clear(active);
         return;
     }
     const RunStatus ending = play_run(&play);
-    bench_clear(bench);
+    active_run_clear(active);
     worker->played = true;
     worker->halted = ending == RUN_STARTED;
     if (worker->recorder.leading && ending != RUN_STARTED) {
-        worker->dispatch.tally.runs_ended++;
+        worker->dispatch.done.runs_ended++;
         if (ending == RUN_FAILED && worker->failed++ == 0) {
             keep_message(worker, team, task->run, &worker->failure);
         }
@@ -147,7 +147,7 @@ static AdabcoStatus conclude(Worker *worker, Outcome *outcome) {
     }
     dispatch_close(&worker->dispatch);
     /* After trouble it is not known which of a leader's runs were counted. */
-    double counts[] = {recorder->troubled ? 0 : worker->dispatch.tally.runs_ended, worker->failed};
+    double counts[] = {recorder->troubled ? 0 : worker->dispatch.done.runs_ended, worker->failed};
     adabco_sum_over_ranks(context, counts, 2);
     *outcome =
         (Outcome){.runs = campaign->plan.runs,
@@ -173,7 +173,7 @@ AdabcoStatus work_through(Campaign *campaign, Outcome *outcome) {
             if (campaign->plan.phases[k].member) {
                 work_phase(&worker, k);
             }
-            bench_close(&campaign->bench);
+            active_run_close(&campaign->active);
         }
         status = conclude(&worker, outcome);
     }

@@ -3,7 +3,7 @@
 #define CAMPAIGN_WORK_H
 
 #include "archive/lock.h"
-#include "campaign/bench.h"
+#include "campaign/active_run.h"
 #include "campaign/plan.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const CampaignOptions *options;
     AdabcoJob *job;
     Plan plan;
-    Bench bench;
+    ActiveRun active;
     ArchiveLock lock;
 
     /* Of the archive, as it was when the work began. */

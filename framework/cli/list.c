@@ -2,7 +2,7 @@
 
 #include "core/context.h"
 #include "core/nearest.h"
-#include "run/settings.h"
+#include "job/settings.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "analysis/figure.h"
 #include "cli/selection.h"
+#include "figures/figure.h"
 
 #include <errno.h>
 #include <string.h>

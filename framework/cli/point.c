@@ -1,8 +1,8 @@
 #include "cli/point.h"
 
 #include "core/context.h"
-#include "core/file.h"
 #include "core/number.h"
+#include "io/file.h"
 
 #include <adabco/kernel.h>
 #include <string.h>

@@ -1,4 +1,3 @@
-#include "core/registry.h"
 #include "domains/domain.h"
 
 extern const Domain box_domain, ball_domain, ellipsoid_domain, simplex_domain, l1_ball_domain,

@@ -25,4 +25,7 @@ typedef struct Domain {
     AdabcoStatus (*create)(AdabcoContext *context, void *state, AdabcoBody *body);
 } Domain;
 
+/* Ends with NULL. */
+extern const Domain *const builtin_domains[];
+
 #endif

@@ -1,6 +1,6 @@
 /* The points with |x|_1 <= radius. */
 #include "domains/radius.h"
-#include "domains/threshold.h"
+#include "solvers/threshold.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The simplex of dim weights that sum to 1. */
 #include "domains/keys.h"
 #include "domains/shape.h"
-#include "domains/threshold.h"
 #include "linalg/hull.h"
 #include "linalg/rows.h"
+#include "solvers/threshold.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_CURVATURE_H
 #define GEOMETRY_CURVATURE_H
 
-#include "linalg/dense_sum.h"
+#include "linalg/dense/sum.h"
 
 #include <adabco/constants.h>
 

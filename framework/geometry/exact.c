@@ -2,7 +2,7 @@
 #include "geometry/geometry.h"
 
 #include "core/context.h"
-#include "linalg/structured.h"
+#include "linalg/structured/factor.h"
 
 /* Unless drift is 1, Newton's method stops at this share of delta, and `gap` pays for the rest.
  * That often saves a quadrature. */

@@ -2,7 +2,7 @@
 
 #include "core/snapshot.h"
 #include "geometry/reuse.h"
-#include "linalg/structured.h"
+#include "linalg/structured/factor.h"
 
 AdabcoStatus geometry_create(AdabcoContext *context, Barrier *barrier, FactorKind kind,
                              double drift, AdabcoGeometry **geometry) {

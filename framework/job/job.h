@@ -2,7 +2,7 @@
 #ifndef JOB_JOB_H
 #define JOB_JOB_H
 
-#include "core/registry.h"
+#include "job/registry.h"
 
 #include <adabco/adabco.h>
 

@@ -2,8 +2,8 @@
 #include "job/keys.h"
 
 #include "core/context.h"
-#include "core/file.h"
 #include "core/nearest.h"
+#include "io/file.h"
 
 #include <errno.h>
 #include <libgen.h>

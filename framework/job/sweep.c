@@ -2,7 +2,7 @@
 #include "job/keys.h"
 
 #include "core/context.h"
-#include "run/settings.h"
+#include "job/settings.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef LINALG_MATRIX_H
 #define LINALG_MATRIX_H
 
-#include "linalg/cyclic.h"
+#include "linalg/dense/cyclic.h"
 
 struct DenseSum {
     Cyclic matrix; /* both triangles */

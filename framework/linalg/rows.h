@@ -2,11 +2,9 @@
 #ifndef LINALG_ROWS_H
 #define LINALG_ROWS_H
 
-#include <adabco/matrix.h>
+#include "core/row_source.h"
 
-/* Writes the nonzero entries of a row, with increasing columns, and returns their number. Both
- * arrays have room for a whole row. A rank asks only for its own rows, perhaps more than once. */
-typedef size_t RowSource(void *source, size_t row, size_t *columns, double *values);
+#include <adabco/matrix.h>
 
 /* Stores the rows densely or compressed, whichever multiplies faster. */
 AdabcoStatus rows_create(AdabcoContext *context, size_t count, size_t dim, RowSource *read_row,

@@ -6,7 +6,7 @@
 #include "run/comparator.h"
 
 #include "core/context.h"
-#include "core/registry.h"
+#include "job/registry.h"
 #include "run/comparator_step.h"
 
 #include <float.h>

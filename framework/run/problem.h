@@ -4,7 +4,7 @@
 
 #include "domains/domain.h"
 #include "geometry/barrier.h"
-#include "run/settings.h"
+#include "job/settings.h"
 
 /* Keeps the latest body, so that the runs of a sweep that share a domain build it once. Start it
  * zeroed. It serves one problem at a time, and one group. */

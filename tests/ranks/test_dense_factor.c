@@ -1,6 +1,6 @@
 /* The dense factors against products that are formed entry by entry in long double. */
 #include "core/group.h"
-#include "linalg/dense_sum.h"
+#include "linalg/dense/sum.h"
 #include "linalg/factor.h"
 #include "linalg/rows.h"
 #include "support/suite.h"

@@ -1,8 +1,8 @@
 #include "support/fuzz.h"
 
 #include "core/context.h"
-#include "domains/polytope/formats.h"
-#include "run/settings.h"
+#include "io/polytopes/formats.h"
+#include "job/settings.h"
 
 #include <adabco/data.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Seeded random jobs, rebuilt from a snapshot every few rounds, must repeat a straight run. */
-#include "campaign/bench.h"
+#include "campaign/active_run.h"
 
 #include "core/snapshot.h"
 #include "support/jobs.h"
@@ -47,36 +47,37 @@ static const char *random_job(AdabcoContext *context, Draws *draws) {
                           builtin_algorithms[pick(draws, algorithms)]->module.name);
 }
 
-static AdabcoStatus play_to(Bench *bench, uint64_t round, double numbers[MOST_NUMBERS]) {
+static AdabcoStatus play_to(ActiveRun *active, uint64_t round, double numbers[MOST_NUMBERS]) {
     Row row;
     for (bool ready = false; !ready;) {
-        ADABCO_TRY(experiment_prepare(bench->experiment, ROUNDS, &ready));
+        ADABCO_TRY(experiment_prepare(active->experiment, ROUNDS, &ready));
     }
-    ADABCO_TRY(experiment_play(bench->experiment, round, &row));
+    ADABCO_TRY(experiment_play(active->experiment, round, &row));
     for (Field column = 0; column < COLUMN_COUNT; column++) {
         double number = 0;
         const double *entry = row_entry(&row, column, &number);
-        for (size_t i = 0; i < field_width(experiment_facts(bench->experiment), column); i++) {
+        for (size_t i = 0; i < field_width(experiment_facts(active->experiment), column); i++) {
             *numbers++ = entry[i];
         }
     }
     return ADABCO_OK;
 }
 
-static AdabcoStatus rebuild(Bench *bench, Team *team, AdabcoJob *job) {
-    const size_t size = bench_checkpoint_bytes(bench);
+static AdabcoStatus rebuild(ActiveRun *active, Team *team, AdabcoJob *job) {
+    const size_t size = active_run_checkpoint_bytes(active);
     AdabcoSnapshot snapshot = {SNAPSHOT_SAVE, adabco_allocate(&team->context, size, 1), size, 0, 0};
-    ADABCO_TRY(experiment_visit(bench->experiment, &snapshot));
-    bench_close(bench);
-    ADABCO_TRY(bench_build(bench, team, job, 0));
+    ADABCO_TRY(experiment_visit(active->experiment, &snapshot));
+    active_run_close(active);
+    ADABCO_TRY(active_run_build(active, team, job, 0));
     snapshot.mode = SNAPSHOT_RESTORE;
     snapshot.size = 0;
-    ADABCO_TRY(experiment_visit(bench->experiment, &snapshot));
+    ADABCO_TRY(experiment_visit(active->experiment, &snapshot));
     return size > 0 && snapshot.size == size && !snapshot.incomplete ? ADABCO_OK : ADABCO_FAILED;
 }
 
-static bool repeats(Bench *straight, Bench *broken, Team *team, AdabcoJob *job, Draws *draws) {
-    bool same = bench_build(broken, team, job, 0) == ADABCO_OK;
+static bool repeats(ActiveRun *straight, ActiveRun *broken, Team *team, AdabcoJob *job,
+                    Draws *draws) {
+    bool same = active_run_build(broken, team, job, 0) == ADABCO_OK;
     for (uint64_t round = 1; same && round <= ROUNDS; round += 1 + pick(draws, 40)) {
         double expected[MOST_NUMBERS] = {0}, actual[MOST_NUMBERS] = {0};
         same = play_to(straight, round, expected) == ADABCO_OK &&
@@ -95,18 +96,18 @@ static void restored_runs_repeat_straight_ones(void) {
     int accepted = 0;
     for (int i = 0; i < JOBS; i++) {
         Team team = {.context = context_open(NULL)};
-        Bench straight = {0}, broken = {0};
+        ActiveRun straight = {0}, broken = {0};
         const char *text = random_job(&team.context, &draws);
         AdabcoJob *job = test_job_text(text);
-        if (bench_build(&straight, &team, job, 0) != ADABCO_BAD_INPUT) {
+        if (active_run_build(&straight, &team, job, 0) != ADABCO_BAD_INPUT) {
             accepted++;
             if (!straight.experiment || !repeats(&straight, &broken, &team, job, &draws)) {
                 printf("\n%s: %s\n", text, straight.problem.context.error.message);
                 CU_FAIL("the runs differ or fail");
             }
         }
-        bench_close(&straight);
-        bench_close(&broken);
+        active_run_close(&straight);
+        active_run_close(&broken);
         adabco_job_destroy(job);
         context_close(&team.context);
     }

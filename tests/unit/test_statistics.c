@@ -12,19 +12,19 @@ static void factors_are_students_quantiles(void) {
 }
 
 static void few_samples_give_no_interval(void) {
-    Tally tally = {0};
-    CU_ASSERT(isnan(tally_estimate(&tally).mean));
-    tally_add(&tally, 3);
-    const Estimate estimate = tally_estimate(&tally);
+    Moments moments = {0};
+    CU_ASSERT(isnan(moments_estimate(&moments).mean));
+    moments_add(&moments, 3);
+    const Estimate estimate = moments_estimate(&moments);
     CU_ASSERT(estimate.mean == 3 && isnan(estimate.low) && isnan(estimate.high));
 }
 
 static void a_large_offset_leaves_the_interval_alone(void) {
-    Tally tally = {0};
+    Moments moments = {0};
     for (int i = -1; i <= 1; i++) {
-        tally_add(&tally, 1e9 + i);
+        moments_add(&moments, 1e9 + i);
     }
-    ASSERT_CLOSE(tally_estimate(&tally).high - 1e9, 4.302652730 / sqrt(3), 1e-6);
+    ASSERT_CLOSE(moments_estimate(&moments).high - 1e9, 4.302652730 / sqrt(3), 1e-6);
 }
 
 static void a_mean_below_zero_has_no_exponent(void) {

@@ -1,7 +1,7 @@
 /* The domain `birkhoff`: doubly stochastic matrices, row by row. */
 #include "domains/keys.h"
-#include "domains/polytope/constraints.h"
 #include "domains/polytope/polytope.h"
+#include "domains/polytope/presolve.h"
 
 enum { DEFAULT_ORDER = 4 };
 

@@ -1,8 +1,9 @@
 /* The domain `polytope`: constraints from the job or from a file. */
 #include "core/context.h"
 #include "domains/keys.h"
-#include "domains/polytope/formats.h"
-#include "domains/polytope/text.h"
+#include "domains/polytope/hdf5.h"
+#include "io/polytopes/formats.h"
+#include "io/polytopes/text.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,9 +1,9 @@
 /* Polytopes in HDF5 files: the datasets A and b, and optionally E and e. */
-#include "archive/input.h"
+#include "domains/polytope/hdf5.h"
 #include "core/context.h"
 #include "core/group.h"
 #include "core/sizes.h"
-#include "domains/polytope/formats.h"
+#include "io/hdf5_input.h"
 
 enum { BLOCK_ENTRIES = 1 << 19 };
 

@@ -96,7 +96,7 @@ static AdabcoStatus solve_support(AdabcoContext *context, const double *directio
     }
     if (rise > 0) {
         Interior solver;
-        ADABCO_TRY(polytope_survey(context));
+        ADABCO_TRY(polytope_enclose(context));
         ADABCO_TRY(interior_create(context, polytope->region, &solver));
         ADABCO_TRY(polytope_maximize(context, &solver, direction, &rise, offset));
     }

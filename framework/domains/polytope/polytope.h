@@ -2,9 +2,9 @@
 #ifndef DOMAINS_POLYTOPE_POLYTOPE_H
 #define DOMAINS_POLYTOPE_POLYTOPE_H
 
-#include "domains/polytope/center.h"
-#include "domains/polytope/interior.h"
 #include "domains/shape.h"
+#include "solvers/center.h"
+#include "solvers/interior.h"
 
 /* A box and a ball about the centre that both contain the polytope. */
 typedef struct {
@@ -32,7 +32,7 @@ AdabcoStatus polytope_allocate(AdabcoContext *context, Region region, AdabcoBody
 double polytope_offset_gauge(const AdabcoContext *context, const double *offset);
 
 /* Makes `rough` known. */
-AdabcoStatus polytope_survey(AdabcoContext *context);
+AdabcoStatus polytope_enclose(AdabcoContext *context);
 
 /* Like adabco_body_support, but for offsets from the centre, with the caller's solver. It needs
  * `rough`, and communicates only as the solver's rows do. */

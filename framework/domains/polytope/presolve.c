@@ -1,6 +1,6 @@
 #include "core/context.h"
-#include "domains/polytope/draft.h"
 #include "domains/polytope/polytope.h"
+#include "domains/polytope/reduction.h"
 
 #include <float.h>
 #include <string.h>
@@ -11,38 +11,39 @@ static const double CONSTANT_ROW = 1e-10;
 /* At the centre, every slack must be this share of the numbers that it is computed from. */
 static const double THINNEST = 1e-11, LEAST_DISTANCE = 1e-50;
 
-static AdabcoStatus refuse(AdabcoContext *context, const Draft *draft, const char *reason) {
-    return adabco_reject(context, "%s: the polytope is %s", draft->constraints->origin, reason);
+static AdabcoStatus refuse(AdabcoContext *context, const Reduction *reduction, const char *reason) {
+    return adabco_reject(context, "%s: the polytope is %s", reduction->constraints->origin, reason);
 }
 
-static AdabcoStatus refuse_empty(AdabcoContext *context, const Draft *draft) {
-    return refuse(context, draft, "empty: no point satisfies all of its constraints");
+static AdabcoStatus refuse_empty(AdabcoContext *context, const Reduction *reduction) {
+    return refuse(context, reduction, "empty: no point satisfies all of its constraints");
 }
 
-static AdabcoStatus refuse_thin(AdabcoContext *context, const Draft *draft) {
-    return refuse(context, draft,
+static AdabcoStatus refuse_thin(AdabcoContext *context, const Reduction *reduction) {
+    return refuse(context, reduction,
                   "too thin for double precision; if it is meant to be flat, state its equalities "
                   "as such, and otherwise shift or rescale its variables");
 }
 
-static AdabcoStatus refuse_unbounded(AdabcoContext *context, const Draft *draft) {
-    const char *advice = draft->constraints->unbounded_advice;
-    return adabco_reject(context, "%s: the polytope is unbounded; %s", draft->constraints->origin,
+static AdabcoStatus refuse_unbounded(AdabcoContext *context, const Reduction *reduction) {
+    const char *advice = reduction->constraints->unbounded_advice;
+    return adabco_reject(context, "%s: the polytope is unbounded; %s",
+                         reduction->constraints->origin,
                          advice ? advice : "add constraints that limit every variable");
 }
 
 /* The room left between the new equalities at a least-squares point, and its rounding error. */
-static AdabcoStatus measure_gap(AdabcoContext *context, Draft *draft, double *gap,
+static AdabcoStatus measure_gap(AdabcoContext *context, Reduction *reduction, double *gap,
                                 double *rounding) {
-    ADABCO_TRY(draft_meet_equalities(context, draft));
-    ADABCO_TRY(draft_measure(context, draft));
+    ADABCO_TRY(reduction_meet_equalities(context, reduction));
+    ADABCO_TRY(reduction_measure(context, reduction));
     double sum = 0, largest = 0;
-    for (size_t i = 0; i < draft->constraints->count; i++) {
-        const RowMeasure *measure = &draft->measures[i];
-        if (draft->roles[i] == ROLE_NEW_EQUALITY) {
+    for (size_t i = 0; i < reduction->constraints->count; i++) {
+        const RowMeasure *measure = &reduction->measures[i];
+        if (reduction->roles[i] == ROLE_NEW_EQUALITY) {
             *gap += measure->slack / measure->length;
             sum += measure->magnitude / measure->length;
-        } else if (draft->roles[i] == ROLE_EQUALITY && measure->length > 0) {
+        } else if (reduction->roles[i] == ROLE_EQUALITY && measure->length > 0) {
             largest = fmax(largest, measure->magnitude / measure->length);
         }
     }
@@ -53,17 +54,17 @@ static AdabcoStatus measure_gap(AdabcoContext *context, Draft *draft, double *ga
 /* Facets that the search found tight are equalities unless there is real room between them. It is
  * measured at the search's point and nearest the origin, where rounding is least; a gap that is the
  * same at both does not come from the rounding of the normals. */
-static AdabcoStatus adopt_equalities(AdabcoContext *context, Draft *draft) {
+static AdabcoStatus adopt_equalities(AdabcoContext *context, Reduction *reduction) {
     double gap = 0, rounding = 0, near_gap = 0, near_rounding = 0;
-    ADABCO_TRY(measure_gap(context, draft, &gap, &rounding));
-    memset(draft->x, 0, draft->constraints->dim * sizeof(double));
-    ADABCO_TRY(measure_gap(context, draft, &near_gap, &near_rounding));
+    ADABCO_TRY(measure_gap(context, reduction, &gap, &rounding));
+    memset(reduction->x, 0, reduction->constraints->dim * sizeof(double));
+    ADABCO_TRY(measure_gap(context, reduction, &near_gap, &near_rounding));
     if (near_gap > near_rounding && (gap > rounding || fabs(gap - near_gap) < 0.01 * gap)) {
-        return refuse_thin(context, draft);
+        return refuse_thin(context, reduction);
     }
-    for (size_t i = 0; i < draft->constraints->count; i++) {
-        if (draft->roles[i] == ROLE_NEW_EQUALITY) {
-            draft->roles[i] = ROLE_EQUALITY;
+    for (size_t i = 0; i < reduction->constraints->count; i++) {
+        if (reduction->roles[i] == ROLE_NEW_EQUALITY) {
+            reduction->roles[i] = ROLE_EQUALITY;
         }
     }
     return ADABCO_OK;
@@ -71,38 +72,38 @@ static AdabcoStatus adopt_equalities(AdabcoContext *context, Draft *draft) {
 
 /* Starts again from the point of the equalities that is nearest to the origin, and lists the rows
  * that still vary. */
-static AdabcoStatus restrict_to_equalities(AdabcoContext *context, Draft *draft) {
-    const Constraints *constraints = draft->constraints;
-    memset(draft->x, 0, constraints->dim * sizeof(double));
-    ADABCO_TRY(draft_hull(context, draft, 0, &draft->hull));
-    ADABCO_TRY(draft_meet_equalities(context, draft));
-    ADABCO_TRY(draft_measure(context, draft));
-    draft->facet_count = 0;
+static AdabcoStatus restrict_to_equalities(AdabcoContext *context, Reduction *reduction) {
+    const Constraints *constraints = reduction->constraints;
+    memset(reduction->x, 0, constraints->dim * sizeof(double));
+    ADABCO_TRY(reduction_hull(context, reduction, 0, &reduction->hull));
+    ADABCO_TRY(reduction_meet_equalities(context, reduction));
+    ADABCO_TRY(reduction_measure(context, reduction));
+    reduction->facet_count = 0;
     for (size_t i = 0; i < constraints->count; i++) {
-        const RowMeasure *measure = &draft->measures[i];
-        if (draft->roles[i] == ROLE_FACET &&
+        const RowMeasure *measure = &reduction->measures[i];
+        if (reduction->roles[i] == ROLE_FACET &&
             measure->flat_length > CONSTANT_ROW * measure->length) {
-            draft->facets[draft->facet_count++] = i;
+            reduction->facets[reduction->facet_count++] = i;
             continue;
         }
-        const bool equal = draft->roles[i] == ROLE_EQUALITY;
+        const bool equal = reduction->roles[i] == ROLE_EQUALITY;
         const double violation = equal ? fabs(measure->slack) : -measure->slack;
-        if (violation > 0 && violation > draft_tolerance(draft, i)) {
-            return refuse_empty(context, draft);
+        if (violation > 0 && violation > reduction_tolerance(reduction, i)) {
+            return refuse_empty(context, reduction);
         }
-        draft->roles[i] = equal ? ROLE_EQUALITY : ROLE_CONSTANT;
+        reduction->roles[i] = equal ? ROLE_EQUALITY : ROLE_CONSTANT;
     }
-    if (hull_codimension(draft->hull) == constraints->dim) {
-        return refuse(context, draft, "a single point");
+    if (hull_codimension(reduction->hull) == constraints->dim) {
+        return refuse(context, reduction, "a single point");
     }
-    return draft->facet_count ? ADABCO_OK : refuse_unbounded(context, draft);
+    return reduction->facet_count ? ADABCO_OK : refuse_unbounded(context, reduction);
 }
 
 /* Whether Newton's method can start from the measured point. */
-static bool is_well_inside(const Draft *draft) {
-    double nearest = INFINITY, farthest = adabco_norm(draft->constraints->dim, draft->x);
-    for (size_t k = 0; k < draft->facet_count; k++) {
-        const RowMeasure *measure = &draft->measures[draft->facets[k]];
+static bool is_well_inside(const Reduction *reduction) {
+    double nearest = INFINITY, farthest = adabco_norm(reduction->constraints->dim, reduction->x);
+    for (size_t k = 0; k < reduction->facet_count; k++) {
+        const RowMeasure *measure = &reduction->measures[reduction->facets[k]];
         nearest = fmin(nearest, measure->slack / measure->length);
         farthest = fmax(farthest, measure->slack / measure->length);
     }
@@ -110,88 +111,91 @@ static bool is_well_inside(const Draft *draft) {
 }
 
 /* Each turn ends, or adds an equality that was not implied by the others. */
-static AdabcoStatus find_interior(AdabcoContext *context, Draft *draft) {
+static AdabcoStatus find_interior(AdabcoContext *context, Reduction *reduction) {
     for (;;) {
-        ADABCO_TRY(restrict_to_equalities(context, draft));
-        if (draft->constraints->center || is_well_inside(draft)) {
+        ADABCO_TRY(restrict_to_equalities(context, reduction));
+        if (reduction->constraints->center || is_well_inside(reduction)) {
             return ADABCO_OK;
         }
         Depth depth = DEPTH_UNCLEAR;
-        ADABCO_TRY(draft_deepen(context, draft, &depth));
+        ADABCO_TRY(phase_one(context, reduction, &depth));
         switch (depth) {
         case DEPTH_INTERIOR:
-            return draft_meet_equalities(context, draft);
+            return reduction_meet_equalities(context, reduction);
         case DEPTH_EMPTY:
-            return refuse_empty(context, draft);
+            return refuse_empty(context, reduction);
         case DEPTH_EMPTY_NEARBY:
-            return refuse(context, draft,
+            return refuse(context, reduction,
                           "empty, or too badly scaled for a point of it to be found; if it has "
                           "points, shift or rescale its variables");
         case DEPTH_UNCLEAR:
-            return refuse_thin(context, draft);
+            return refuse_thin(context, reduction);
         case DEPTH_FLAT:
-            ADABCO_TRY(adopt_equalities(context, draft));
+            ADABCO_TRY(adopt_equalities(context, reduction));
         }
     }
 }
 
 static size_t read_facet(void *source, size_t row, size_t *columns, double *values) {
-    const Draft *draft = source;
+    const Reduction *reduction = source;
     double bound = 0;
-    return draft_read(draft, draft->facets[row], columns, values, &bound);
+    return reduction_read(reduction, reduction->facets[row], columns, values, &bound);
 }
 
 /* Moving every facet to distance 1 from the origin keeps the set's rays and makes it thick. */
-static AdabcoStatus explain_failure(AdabcoContext *context, Draft *draft,
+static AdabcoStatus explain_failure(AdabcoContext *context, Reduction *reduction,
                                     const Polytope *polytope) {
     CenterAccuracy accuracy;
-    memset(draft->x, 0, polytope->region.dim * sizeof(double));
+    memset(reduction->x, 0, polytope->region.dim * sizeof(double));
     const AdabcoStatus status = find_center(context, polytope->region, polytope->lengths,
-                                            polytope->lengths, draft->x, &accuracy);
+                                            polytope->lengths, reduction->x, &accuracy);
     if (status == ADABCO_FAILED) {
-        return refuse_unbounded(context, draft);
+        return refuse_unbounded(context, reduction);
     }
     ADABCO_TRY(status);
-    return refuse_thin(context, draft);
+    return refuse_thin(context, reduction);
 }
 
-static AdabcoStatus settle_center(AdabcoContext *context, Draft *draft, Polytope *polytope) {
+static AdabcoStatus settle_center(AdabcoContext *context, Reduction *reduction,
+                                  Polytope *polytope) {
     const size_t dim = polytope->region.dim;
-    if (draft->constraints->center) {
-        memcpy(draft->x, draft->constraints->center, dim * sizeof(double));
+    if (reduction->constraints->center) {
+        memcpy(reduction->x, reduction->constraints->center, dim * sizeof(double));
     } else {
-        const AdabcoStatus status = find_center(context, polytope->region, polytope->bounds,
-                                                polytope->lengths, draft->x, &polytope->accuracy);
-        ADABCO_TRY(status == ADABCO_FAILED ? explain_failure(context, draft, polytope) : status);
+        const AdabcoStatus status =
+            find_center(context, polytope->region, polytope->bounds, polytope->lengths,
+                        reduction->x, &polytope->accuracy);
+        ADABCO_TRY(status == ADABCO_FAILED ? explain_failure(context, reduction, polytope)
+                                           : status);
     }
-    ADABCO_TRY(draft_measure(context, draft));
+    ADABCO_TRY(reduction_measure(context, reduction));
     /* A hull mixes the rounding errors of all coordinates. */
-    const double mixed = draft->hull ? 0.01 * adabco_norm(dim, draft->x) : 0;
-    for (size_t k = 0; k < draft->facet_count; k++) {
-        const RowMeasure *measure = &draft->measures[draft->facets[k]];
+    const double mixed = reduction->hull ? 0.01 * adabco_norm(dim, reduction->x) : 0;
+    for (size_t k = 0; k < reduction->facet_count; k++) {
+        const RowMeasure *measure = &reduction->measures[reduction->facets[k]];
         const double least = THINNEST * (measure->magnitude + mixed * measure->length);
         if (measure->slack <= least + LEAST_DISTANCE * measure->length) {
-            return refuse_thin(context, draft);
+            return refuse_thin(context, reduction);
         }
         polytope->slacks[k] = measure->slack;
     }
-    memcpy(polytope->center, draft->x, dim * sizeof(double));
+    memcpy(polytope->center, reduction->x, dim * sizeof(double));
     return ADABCO_OK;
 }
 
 /* What the body keeps goes into the owner's memory. */
-static AdabcoStatus keep_facets(AdabcoContext *owner, Draft *draft, AdabcoBody *body) {
-    const Constraints *constraints = draft->constraints;
-    Region region = {.dim = constraints->dim, .count = draft->facet_count};
+static AdabcoStatus keep_facets(AdabcoContext *owner, Reduction *reduction, AdabcoBody *body) {
+    const Constraints *constraints = reduction->constraints;
+    Region region = {.dim = constraints->dim, .count = reduction->facet_count};
     AdabcoRows *rows = NULL;
-    ADABCO_TRY(draft_hull(owner, draft, 0, &region.hull));
-    ADABCO_TRY(rows_create(owner, region.count, region.dim, read_facet, draft, &rows));
+    ADABCO_TRY(reduction_hull(owner, reduction, 0, &region.hull));
+    ADABCO_TRY(rows_create(owner, region.count, region.dim, read_facet, reduction, &rows));
     region.rows = rows;
     ADABCO_TRY(polytope_allocate(owner, region, body));
     Polytope *polytope = body->details;
     for (size_t k = 0; k < region.count; k++) {
-        polytope->bounds[k] = draft->measures[draft->facets[k]].bound;
-        polytope->lengths[k] = draft->measures[draft->facets[k]].flat_length;
+        polytope->bounds[k] = reduction->measures[reduction->facets[k]].bound;
+        polytope->lengths[k] = reduction->measures[reduction->facets[k]].flat_length;
     }
     if (constraints->objective) {
         double *objective = adabco_doubles(owner, region.dim);
@@ -204,11 +208,11 @@ static AdabcoStatus keep_facets(AdabcoContext *owner, Draft *draft, AdabcoBody *
 
 static AdabcoStatus build(AdabcoContext *scratch, AdabcoContext *owner,
                           const Constraints *constraints, AdabcoBody *body) {
-    Draft draft;
-    ADABCO_TRY(draft_create(scratch, constraints, &draft));
-    ADABCO_TRY(find_interior(scratch, &draft));
-    ADABCO_TRY(context_report(owner, keep_facets(owner, &draft, body), &scratch->error));
-    return settle_center(scratch, &draft, body->details);
+    Reduction reduction;
+    ADABCO_TRY(reduction_create(scratch, constraints, &reduction));
+    ADABCO_TRY(find_interior(scratch, &reduction));
+    ADABCO_TRY(context_report(owner, keep_facets(owner, &reduction, body), &scratch->error));
+    return settle_center(scratch, &reduction, body->details);
 }
 
 AdabcoStatus presolve(AdabcoContext *context, const Constraints *constraints, AdabcoBody *body) {

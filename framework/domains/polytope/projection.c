@@ -2,8 +2,8 @@
  * active last time. Points are offsets from the centre, and normals are unit vectors in the hull.
  */
 #include "core/sizes.h"
-#include "domains/polytope/active_set.h"
 #include "domains/polytope/polytope.h"
+#include "solvers/active_set.h"
 
 #include <string.h>
 

@@ -1,0 +1,11 @@
+/* A matrix that is handed over a row at a time. */
+#ifndef CORE_ROW_SOURCE_H
+#define CORE_ROW_SOURCE_H
+
+#include <stddef.h>
+
+/* Writes the nonzero entries of a row, with increasing columns, and returns their number. Both
+ * arrays have room for a whole row. A rank asks only for its own rows, perhaps more than once. */
+typedef size_t RowSource(void *source, size_t row, size_t *columns, double *values);
+
+#endif

@@ -1,0 +1,138 @@
+/* An HDF5 file with a matrix of one row a round, and labels in a dataset or one of its columns. */
+#include "io/hdf5_input.h"
+#include "io/tables/readers.h"
+
+#include <string.h>
+
+enum { MOST_MEMBERS = 100 };
+
+static const char *const MATRIX_NAMES[] = {"data", "X",         "x",      "features",
+                                           "A",    "relatives", "prices", NULL};
+static const char *const LABEL_NAMES[] = {"label", "labels", "y", "Y", NULL};
+
+/* The one of the usual names that the file has, or NULL. */
+static AdabcoStatus find_usual(AdabcoContext *context, const char *path, const InputFile *file,
+                               const char *const *names, const char *key, const char **name) {
+    for (*name = NULL; *names; names++) {
+        if (!input_has(file, *names)) {
+            continue;
+        }
+        if (*name) {
+            return adabco_reject(context, "%s has the datasets %s and %s; name one in loss.%s",
+                                 path, *name, *names, key);
+        }
+        *name = *names;
+    }
+    return ADABCO_OK;
+}
+
+/* How many of the root's datasets are matrices, or else hold one number for each of `rows` rows. */
+static size_t count_members(AdabcoContext *context, InputFile *file, size_t rows,
+                            const char **last) {
+    size_t count = 0;
+    const char *name = NULL;
+    for (size_t index = 0; index < MOST_MEMBERS && (name = input_member(context, file, index));
+         index++) {
+        InputTable table;
+        if (input_find(context, file, name, &table) == ADABCO_OK &&
+            (rows ? table.rows * table.columns == rows : table.rows > 1 && table.columns > 1)) {
+            *last = name;
+            count++;
+        }
+    }
+    return count;
+}
+
+static AdabcoStatus find_matrix(AdabcoContext *context, const AdabcoDataSource *source,
+                                InputFile *file, InputTable *table) {
+    const char *name = source->dataset;
+    if (!name && count_members(context, file, 0, &name) != 1) {
+        ADABCO_TRY(find_usual(context, source->file, file, MATRIX_NAMES, "dataset", &name));
+    }
+    if (!name) {
+        return adabco_reject(context, "%s: name the dataset with one row a round in loss.dataset",
+                             source->file);
+    }
+    ADABCO_TRY(input_find(context, file, name, table));
+    if (table->rows == 0 || table->columns == 0) {
+        return adabco_reject(context, "%s: the dataset %s is empty", source->file, name);
+    }
+    return adabco_expect_memory(context, 8 * (double)table->rows * (double)table->columns,
+                                source->file);
+}
+
+static AdabcoStatus read_labels(AdabcoContext *context, InputFile *file, const char *name,
+                                AdabcoData *data) {
+    InputTable table;
+    ADABCO_TRY(input_find(context, file, name, &table));
+    if (!(table.rows == data->rows && table.columns == 1) &&
+        !(table.rows == 1 && table.columns == data->rows)) {
+        return adabco_reject(context, "%s: the labels in %s are %zu x %zu, but there are %zu rows",
+                             data->file, name, table.rows, table.columns, data->rows);
+    }
+    data->labels = adabco_doubles(context, data->rows);
+    ADABCO_TRY(adabco_allocated(context));
+    return input_read(context, file, &table, 0, table.rows, data->labels);
+}
+
+static AdabcoStatus read_matrix(AdabcoContext *context, InputFile *file, const InputTable *table,
+                                size_t label, AdabcoData *data) {
+    const size_t block = (1 << 17) / table->columns + 1;
+    double *rows = adabco_doubles(context, block * table->columns);
+    ADABCO_TRY(adabco_allocated(context));
+    for (size_t i = 0; i < table->rows; i++) {
+        if (i % block == 0) {
+            const size_t count = table->rows - i < block ? table->rows - i : block;
+            ADABCO_TRY(input_read(context, file, table, i, count, rows));
+        }
+        const double *row = rows + i % block * table->columns;
+        for (size_t k = 0; k < data->columns; k++) {
+            data->values[i * data->columns + k] = row[data->places[k]];
+        }
+        if (data->labels) {
+            data->labels[i] = row[label];
+        }
+    }
+    adabco_release(context, rows);
+    return ADABCO_OK;
+}
+
+static AdabcoStatus read_datasets(AdabcoContext *context, const AdabcoDataSource *source,
+                                  InputFile *file, AdabcoData *data) {
+    InputTable table;
+    ADABCO_TRY(find_matrix(context, source, file, &table));
+    data->dataset = table.name;
+    bool *ignored = adabco_allocate(context, table.columns, sizeof *ignored);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(mark_ignored(context, source, NULL, table.columns, ignored));
+    const char *labels = source->label;
+    size_t label = SIZE_MAX;
+    if (labels && strspn(labels, "0123456789") == strlen(labels)) {
+        ADABCO_TRY(find_column(context, source, "label", labels, NULL, table.columns, &label));
+        labels = NULL;
+    } else if (source->labelled && !labels) {
+        ADABCO_TRY(find_usual(context, source->file, file, LABEL_NAMES, "label", &labels));
+        if (!labels && count_members(context, file, table.rows, &labels) > 0) {
+            return adabco_reject(context,
+                                 "%s: the labels could be the dataset %s; give it, or a column's "
+                                 "number, in loss.label",
+                                 source->file, labels);
+        }
+        for (label = labels ? SIZE_MAX : 0; label < table.columns && ignored[label];) {
+            label++;
+        }
+    }
+    ADABCO_TRY(allocate_table(context, table.rows, table.columns, ignored, label, data));
+    ADABCO_TRY(read_matrix(context, file, &table, label, data));
+    return labels ? read_labels(context, file, labels, data) : ADABCO_OK;
+}
+
+AdabcoStatus read_hdf5(AdabcoContext *context, const AdabcoDataSource *source, AdabcoData *data) {
+    InputFile *file = NULL;
+    AdabcoStatus status = input_open(context, source->file, &file);
+    if (status == ADABCO_OK) {
+        status = read_datasets(context, source, file, data);
+    }
+    input_close(file);
+    return status;
+}

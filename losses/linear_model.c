@@ -1,0 +1,251 @@
+#include "linear_model.h"
+
+#include <string.h>
+
+const char *const example_formats[] = {"auto", "csv", "libsvm", "hdf5", NULL};
+const char *const example_headers[] = {"auto", "present", "absent", NULL};
+const char *const example_decimals[] = {"auto", "point", "comma", NULL};
+
+static const double UNIT_WEIGHT = 1;
+
+struct RowConstants {
+    double lipschitz, smoothness;
+    double curvature; /* H_t is this multiple of a a' */
+};
+
+static double label_of(const LinearModel *model, size_t row) {
+    return model->data.labels ? model->data.labels[row] : 0;
+}
+
+static double row_dot(AdabcoDataRow row, const double *x) {
+    if (!row.indices) {
+        return adabco_dot(row.count, row.values, x);
+    }
+    double sum = 0;
+    for (size_t k = 0; k < row.count; k++) {
+        sum += row.values[k] * x[row.indices[k]];
+    }
+    return sum;
+}
+
+/* Makes a row the current one, in time that is proportional to its entries. */
+static void move_to(LinearModel *model, size_t index) {
+    const AdabcoDataRow row = adabco_data_row(&model->data, index);
+    model->hessian.vectors = row.indices ? model->scattered : row.values;
+    if (row.indices) {
+        const AdabcoDataRow old = adabco_data_row(&model->data, model->row);
+        for (size_t k = 0; k < old.count; k++) {
+            model->scattered[old.indices[k]] = 0;
+        }
+        for (size_t k = 0; k < row.count; k++) {
+            model->scattered[row.indices[k]] = row.values[k];
+        }
+    }
+    model->row = index;
+}
+
+/* The range of a . x on a simplex, where it lies between the entries of a. */
+static Interval range_on_simplex(size_t dim, AdabcoDataRow row) {
+    Interval range = row.count < dim ? (Interval){0, 0} : (Interval){INFINITY, -INFINITY};
+    for (size_t k = 0; k < row.count; k++) {
+        range.low = row.values[k] < range.low ? row.values[k] : range.low;
+        range.high = row.values[k] > range.high ? row.values[k] : range.high;
+    }
+    return range;
+}
+
+/* On a box, an l1 ball or an ellipsoid with the coordinates for axes, the range is a norm of a,
+ * scaled by the half-widths, on either side of a . centre. */
+static AdabcoStatus range_by_norm(AdabcoContext *context, AdabcoDataRow row, Interval *range) {
+    const AdabcoBody *body = context->body;
+    const double *lower = NULL;
+    const double *upper = NULL;
+    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
+    double sum = 0;
+    double squares = 0;
+    double largest = 0;
+    for (size_t k = 0; k < row.count; k++) {
+        const size_t i = row.indices ? row.indices[k] : k;
+        const double entry = fabs(row.values[k]) * (upper[i] - lower[i]) / 2;
+        sum += entry;
+        squares += entry * entry;
+        largest = entry > largest ? entry : largest;
+    }
+    const double reach = body->shape == ADABCO_BOX       ? sum
+                         : body->shape == ADABCO_L1_BALL ? largest
+                                                         : sqrt(squares);
+    const double middle = row_dot(row, body->center);
+    *range = (Interval){middle - reach, middle + reach};
+    return ADABCO_OK;
+}
+
+/* The range of a . x over the body, for the current row. A sparse row on a simple body costs only
+ * its entries, where the support function would cost the dimension. */
+static AdabcoStatus find_range(AdabcoContext *context, const LinearModel *model, double *work,
+                               Interval *range) {
+    const AdabcoBody *body = context->body;
+    const AdabcoDataRow row = adabco_data_row(&model->data, model->row);
+    if (body->shape == ADABCO_SIMPLEX) {
+        *range = range_on_simplex(body->dim, row);
+        return ADABCO_OK;
+    }
+    if (body->shape != ADABCO_POLYTOPE && !body->form.dense) {
+        return range_by_norm(context, row, range);
+    }
+    const size_t count = 2 * model->used;
+    adabco_scale(body->dim, -1, model->hessian.vectors, work);
+    ADABCO_TRY(support_within_budget(context, count, model->hessian.vectors, &range->high));
+    ADABCO_TRY(support_within_budget(context, count, work, &range->low));
+    if (model->link->needs_positive && range->low >= 0) {
+        ADABCO_TRY(adabco_body_support(context, work, &range->low, NULL));
+    }
+    range->low = -range->low;
+    return ADABCO_OK;
+}
+
+/* The link is continued linearly beyond its range on the body, so its constants there hold
+ * everywhere. It is convex, so its size and slope are greatest at an end: the only link that can be
+ * negative is monotone. */
+static AdabcoStatus cover_row(AdabcoContext *context, LinearModel *model, double *work,
+                              AdabcoConstants *worst) {
+    const Link *link = model->link;
+    const double label = label_of(model, model->row);
+    Interval range;
+    ADABCO_TRY(find_range(context, model, work, &range));
+    if (link->needs_positive && !(range.low > 0)) {
+        return adabco_data_reject(context, &model->data, model->row, SIZE_MAX,
+                                  "the domain holds a portfolio whose wealth is not positive "
+                                  "after this row; use domain.kind: simplex, or a part of it");
+    }
+    const LinkPoint low = link->expand(range.low, label, (Rounding){0});
+    const LinkPoint high = link->expand(range.high, label, (Rounding){0});
+    const AdabcoDataRow row = adabco_data_row(&model->data, model->row);
+    double length = adabco_norm(row.count, row.values);
+    if (context->body->intrinsic_dim < context->body->dim) {
+        ADABCO_TRY(length_along_body(context, model->hessian.vectors, &length));
+    }
+    const double bound = fmax(fabs(low.value), fabs(high.value));
+    struct RowConstants *constants = &model->constants[model->row];
+    constants->lipschitz = fmax(fabs(low.slope), fabs(high.slope)) * length;
+    constants->curvature = link->curvature ? link->curvature(range, label) : 0;
+    constants->smoothness = constants->curvature * length * length;
+    if (!isfinite(bound + constants->lipschitz + constants->smoothness)) {
+        return adabco_data_reject(context, &model->data, model->row, SIZE_MAX,
+                                  "the loss overflows on the domain; rescale the data");
+    }
+    /* Rounding in a . x moves the loss by this much, even where the loss itself is tiny. */
+    const double rounding =
+        (ROUNDING_MARGIN - 1) * fmax(fabs(low.slope * range.low), fabs(high.slope * range.high));
+    worst->loss_bound = fmax(worst->loss_bound, bound * ROUNDING_MARGIN + rounding);
+    worst->lipschitz = fmax(worst->lipschitz, constants->lipschitz);
+    worst->smoothness = fmax(worst->smoothness, constants->smoothness);
+    return ADABCO_OK;
+}
+
+AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
+    LinearModel *model = state;
+    const AdabcoData *data = &model->data;
+    const size_t dim = context->body->dim;
+    if (data->columns != dim) {
+        return adabco_reject(context, "%s has %zu %s, but the domain has %zu coordinates",
+                             data->file, data->columns, data->labels ? "features" : "assets", dim);
+    }
+    model->used = context->rounds < data->rows ? context->rounds : data->rows;
+    model->constants = adabco_allocate(context, model->used, sizeof *model->constants);
+    model->scattered = adabco_doubles(context, data->starts ? dim : 0);
+    double *work = adabco_doubles(context, dim);
+    ADABCO_TRY(adabco_allocated(context));
+    model->hessian = (AdabcoMatrix){.rank = 1, .weights = &UNIT_WEIGHT};
+    AdabcoConstants *constants = &traits->constants;
+    for (size_t i = 0; i < model->used; i++) {
+        move_to(model, i);
+        ADABCO_TRY(cover_row(context, model, work, constants));
+    }
+    adabco_release(context, work);
+    constants->varying = ADABCO_LIPSCHITZ | (model->link->curvature ? ADABCO_SMOOTHNESS : 0);
+    constants->declared = ADABCO_LOSS_BOUND | constants->varying;
+    constants->smoothness_matrix = model->link->curvature ? &model->hessian : NULL;
+    move_to(model, 0);
+    model->hessian.scale = model->constants[0].curvature;
+    return ADABCO_OK;
+}
+
+AdabcoStatus linear_model_begin(AdabcoContext *context, void *state, uint64_t round,
+                                AdabcoConstants *constants) {
+    (void)context;
+    LinearModel *model = state;
+    move_to(model, (round - 1) % model->used);
+    const struct RowConstants *known = &model->constants[model->row];
+    constants->lipschitz = known->lipschitz;
+    constants->smoothness = known->smoothness;
+    model->hessian.scale = known->curvature;
+    return ADABCO_OK;
+}
+
+AdabcoStatus linear_model_value(AdabcoContext *context, void *state, const double *x,
+                                double *value) {
+    (void)context;
+    const LinearModel *model = state;
+    const double z = row_dot(adabco_data_row(&model->data, model->row), x);
+    *value = model->link->value(z, label_of(model, model->row));
+    return ADABCO_OK;
+}
+
+AdabcoStatus linear_model_gradient(AdabcoContext *context, void *state, const double *x,
+                                   double *gradient) {
+    const LinearModel *model = state;
+    const double z = row_dot(adabco_data_row(&model->data, model->row), x);
+    const LinkPoint point = model->link->expand(z, label_of(model, model->row), (Rounding){0});
+    adabco_scale(context->body->dim, point.slope, model->hessian.vectors, gradient);
+    return ADABCO_OK;
+}
+
+/* The diagonal of the total's Hessian. That of sparse data is very uneven. */
+static const double *sum_diagonal(const LinearModel *model) {
+    memset(model->diagonal, 0, model->data.columns * sizeof(double));
+    for (size_t i = 0; i < model->used; i++) {
+        const AdabcoDataRow row = adabco_data_row(&model->data, i);
+        for (size_t k = 0; row.indices && k < row.count; k++) {
+            model->diagonal[row.indices[k]] += model->curvatures[i] * row.values[k] * row.values[k];
+        }
+    }
+    return model->diagonal;
+}
+
+AdabcoStatus linear_model_total(AdabcoContext *context, void *state, const double *x,
+                                double smoothing, AdabcoTotal *total) {
+    LinearModel *model = state;
+    const size_t used = model->used;
+    if (!model->matrix) {
+        model->slopes = adabco_doubles(context, used);
+        model->curvatures = adabco_doubles(context, used);
+        model->diagonal = adabco_doubles(context, model->data.columns);
+        ADABCO_TRY(adabco_allocated(context));
+        ADABCO_TRY(adabco_data_matrix(context, &model->data, used, &model->matrix));
+    }
+    const uint64_t passes = context->rounds / used;
+    const uint64_t extra = context->rounds % used;
+    const double width = smoothing / (double)context->rounds;
+    long double value = 0; /* the gap is a small difference of these long sums */
+    long double shortfall = 0;
+    adabco_rows_apply(context, model->matrix, x, model->slopes);
+    if (total->nudge) {
+        adabco_rows_apply(context, model->matrix, total->nudge, model->curvatures);
+    }
+    for (size_t i = 0; i < used; i++) {
+        const double count = (double)(passes + (i < extra));
+        const Rounding rounding = {total->nudge ? model->curvatures[i] : 0, width};
+        const LinkPoint point = model->link->expand(model->slopes[i], label_of(model, i), rounding);
+        value += count * point.value;
+        shortfall += count * (point.value - point.minorant);
+        model->slopes[i] = count * point.slope;
+        model->curvatures[i] = count * point.curvature;
+    }
+    adabco_rows_combine(context, model->matrix, model->slopes, total->gradient);
+    total->diagonal = model->data.starts ? sum_diagonal(model) : NULL;
+    total->value = (double)value;
+    total->minorant = (double)(value - shortfall);
+    total->hessian =
+        (AdabcoMatrix){.scale = 1, .rows = model->matrix, .row_weights = model->curvatures};
+    return ADABCO_OK;
+}
