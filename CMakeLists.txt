@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(adabco VERSION 0.1.0 LANGUAGES C
+project(adabco VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Experiments in bandit convex optimisation")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -7,11 +7,11 @@ build_directory=${ADABCO_BUILD:-$source_directory/build}
 build_packages=(
     gcc libc6-dev cmake ninja-build pkg-config
     openmpi-bin libopenmpi-dev libscalapack-openmpi-dev libopenblas-dev libhdf5-openmpi-dev
-    libyaml-dev libjansson-dev libcsv-dev librandom123-dev libxxhash-dev
+    libyaml-dev libjansson-dev libcsv-dev librandom123-dev libxxhash-dev libarchive-dev
     gnuplot fonts-dejavu-core
 )
 test_packages=(
-    libcunit1-dev make git dpkg-dev file hdf5-tools man-db
+    libcunit1-dev g++ make git dpkg-dev file hdf5-tools man-db
     python3 python3-pytest python3-numpy python3-scipy python3-h5py python3-yaml python3-mpmath
     python3-pandas python3-xarray python3-h5netcdf python3-netcdf4
 )

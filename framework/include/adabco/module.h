@@ -57,6 +57,10 @@ typedef struct {
 
     /* Optional. Releases what the context does not own; also called after a failed `create`. */
     void (*destroy)(void *state);
+
+    /* Raise it whenever the same job would give other numbers. Archives record it, so that runs of
+     * two rules are never mixed. */
+    unsigned revision;
 } AdabcoModule;
 
 #endif

@@ -10,7 +10,7 @@
 #include <adabco/random.h>
 
 /* Changes whenever a structure in these headers does. */
-#define ADABCO_PLUGIN_VERSION 1
+#define ADABCO_PLUGIN_VERSION 2
 
 /* Each list ends with NULL, or is NULL. */
 typedef struct {
