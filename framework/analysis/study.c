@@ -216,7 +216,7 @@ static AdabcoStatus open_archives(AdabcoContext *context, const AdabcoWords *pat
 }
 
 AdabcoStatus study_open(AdabcoContext *context, const Selection *selection, Study *study) {
-    *study = (Study){0};
+    *study = (Study){.paths = selection->paths.words};
     ADABCO_TRY(open_archives(context, &selection->paths, study));
     for (size_t file = 0; file < study->archive_count; file++) {
         ADABCO_TRY(add_configurations(context, selection, file, study));

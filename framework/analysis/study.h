@@ -30,6 +30,7 @@ AdabcoStatus selection_check(AdabcoContext *context, const Selection *selection,
 
 typedef struct {
     Archive **archives;
+    const char *const *paths;
     size_t archive_count;
     Configuration *configurations;
     size_t count;

@@ -1,6 +1,7 @@
-#include "analysis/output.h"
+#include "analysis/inputs.h"
 #include "analysis/tidy.h"
 #include "cli/selection.h"
+#include "io/output.h"
 
 enum { OPTION_TABLE = SELECTION_OPTIONS, OPTION_OUTPUT };
 
@@ -19,10 +20,11 @@ static AdabcoStatus write_table(Invocation *invocation, const Study *study) {
     if (!path) {
         return tidy_write(context, study, (TidyTable)table, stdout);
     }
-    FILE *stream = NULL;
-    ADABCO_TRY(output_open(context, path, &stream));
-    return output_close(context, path, stream,
-                        tidy_write(context, study, (TidyTable)table, stream));
+    Output output;
+    ADABCO_TRY(study_check_output(context, study, path));
+    ADABCO_TRY(output_open(context, path, &output));
+    return output_close(context, &output,
+                        tidy_write(context, study, (TidyTable)table, output.stream));
 }
 
 static AdabcoStatus export(Invocation *invocation) {

@@ -1,3 +1,4 @@
+#include "analysis/inputs.h"
 #include "cli/selection.h"
 #include "figures/figure.h"
 
@@ -69,6 +70,7 @@ static AdabcoStatus read_options(Invocation *invocation, Figure *figure, size_t 
 }
 
 static AdabcoStatus draw(Figure *figure, size_t kind, const char *path) {
+    ADABCO_TRY(study_check_output(figure->context, figure->study, path));
     figure->script = tmpfile();
     if (!figure->script) {
         return adabco_fail(figure->context, "cannot make a temporary file: %s", strerror(errno));

@@ -1,6 +1,6 @@
 #include "figures/gnuplot.h"
 
-#include "analysis/output.h"
+#include "io/output.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -94,14 +94,14 @@ static AdabcoStatus run_gnuplot(AdabcoContext *context, FILE *const files[3]) {
 }
 
 static AdabcoStatus save(AdabcoContext *context, FILE *source, const char *path) {
-    FILE *target = NULL;
+    Output target;
     ADABCO_TRY(output_open(context, path, &target));
     rewind(source);
     char block[BUFSIZ];
     for (size_t size; (size = fread(block, 1, sizeof block, source));) {
-        fwrite(block, 1, size, target);
+        fwrite(block, 1, size, target.stream);
     }
-    return output_close(context, path, target, ADABCO_OK);
+    return output_close(context, &target, ADABCO_OK);
 }
 
 AdabcoStatus gnuplot_render(AdabcoContext *context, FILE *script, ImageFormat format,

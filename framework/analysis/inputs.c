@@ -1,0 +1,128 @@
+#include "analysis/inputs.h"
+
+#include "core/hash.h"
+#include "io/hdf5_input.h"
+#include "io/output.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    AdabcoContext *context;
+    const char *output;
+    uint64_t hash;          /* of the output's present contents */
+    char archive[PATH_MAX]; /* its real path */
+} Guard;
+
+static AdabcoStatus refuse(const Guard *guard, const char *input) {
+    return adabco_reject(guard->context, "%s is the job's input %s, and is not overwritten",
+                         guard->output, input);
+}
+
+/* A moved folder keeps the end of each path, somewhere above or beside the archive. */
+static AdabcoStatus check_name(const Guard *guard, const char *input) {
+    if (same_file(guard->output, input)) {
+        return refuse(guard, input);
+    }
+    for (const char *slash = guard->archive; slash; slash = strchr(slash + 1, '/')) {
+        for (const char *end = input; end && *end; end = strchr(end + 1, '/')) {
+            char moved[2 * PATH_MAX];
+            snprintf(moved, sizeof moved, "%.*s/%s", (int)(slash - guard->archive), guard->archive,
+                     end);
+            if (same_file(guard->output, moved)) {
+                return refuse(guard, input);
+            }
+        }
+    }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus check_hashed_input(const Guard *guard, const char *input, const char *hash) {
+    if ((hash && strtoull(hash, NULL, 16) == guard->hash) || same_file(guard->output, input)) {
+        return refuse(guard, input);
+    }
+    return access(input, F_OK) == 0 ? ADABCO_OK : check_name(guard, input);
+}
+
+static AdabcoStatus check_hashed_inputs(const Guard *guard, const char *text) {
+    json_t *inputs = json_loads(text, 0, NULL);
+    AdabcoStatus status = ADABCO_OK;
+    for (void *item = json_object_iter(inputs); item && status == ADABCO_OK;
+         item = json_object_iter_next(inputs, item)) {
+        status = check_hashed_input(guard, json_object_iter_key(item),
+                                    json_string_value(json_object_iter_value(item)));
+    }
+    json_decref(inputs);
+    return status;
+}
+
+/* Any word of a program's command may name its script or its data. */
+static AdabcoStatus check_programs(const Guard *guard, const Value *value) {
+    const Value *words = value->type == VALUE_MAP ? value_item(value, "words") : NULL;
+    const Value *directory = words ? value_item(value, "directory") : NULL;
+    for (size_t i = 0; directory && i < words->count; i++) {
+        const char *word = words->items[i].text, *equals = strchr(word, '=');
+        word = word[0] == '-' && equals ? equals + 1 : word;
+        const char *path =
+            *word == '/' ? word : context_format(guard->context, "%s/%s", directory->text, word);
+        ADABCO_TRY(adabco_allocated(guard->context));
+        ADABCO_TRY(check_name(guard, path));
+    }
+    for (size_t i = 0; !directory && i < value->count; i++) {
+        ADABCO_TRY(check_programs(guard, &value->items[i]));
+    }
+    return ADABCO_OK;
+}
+
+/* The job file is one of the command line's words, which are quoted as for a shell. */
+static AdabcoStatus check_command_line(const Guard *guard, const char *line) {
+    char *word = adabco_allocate(guard->context, strlen(line) + 1, 1);
+    ADABCO_TRY(adabco_allocated(guard->context));
+    for (; *line; line += *line == ' ') {
+        size_t length = 0;
+        for (bool quoted = false; *line && (quoted || *line != ' '); line++) {
+            if (*line == '\'') {
+                quoted = !quoted;
+            } else {
+                line += !quoted && *line == '\\' && line[1];
+                word[length++] = *line;
+            }
+        }
+        word[length] = '\0';
+        ADABCO_TRY(check_name(guard, word));
+    }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus check_archives(AdabcoContext *context, const Study *study, const char *path) {
+    Guard guard = {.context = context, .output = path};
+    ADABCO_TRY(hash_file(context, path, &guard.hash));
+    for (size_t i = 0; i < study->archive_count; i++) {
+        const ArchiveHeader *header = archive_header(study->archives[i]);
+        if (!realpath(study->paths[i], guard.archive)) {
+            return adabco_fail(context, "%s has gone", study->paths[i]);
+        }
+        Value job;
+        ADABCO_TRY(stored_job_parse(context, header->job, &job));
+        ADABCO_TRY(check_hashed_inputs(&guard, header->inputs));
+        ADABCO_TRY(check_programs(&guard, &job));
+        ADABCO_TRY(check_command_line(&guard, header->command_line));
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus study_check_output(AdabcoContext *context, const Study *study, const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return ADABCO_OK;
+    }
+    if (input_is_hdf5(path)) {
+        return adabco_reject(context, "%s is an HDF5 file, and is not overwritten", path);
+    }
+    AdabcoContext scratch = context_scratch(context);
+    return context_finish(&scratch, context, check_archives(&scratch, study, path));
+}
