@@ -7,7 +7,7 @@ enum { SCHEDULE_CORRECTED, SCHEDULE_PRINTED };
 typedef struct {
     Engine engine;
     int schedule;
-    double alpha_sum;
+    double alpha_sum, printed_bound;
 } Adabco;
 
 static AdabcoStatus start(AdabcoContext *context, Adabco *self, const AdabcoConstants *constants,
@@ -16,8 +16,9 @@ static AdabcoStatus start(AdabcoContext *context, Adabco *self, const AdabcoCons
     const unsigned uses = ADABCO_USE_CURVATURE | (printed ? ADABCO_USE_SPECTRUM : 0);
     ADABCO_TRY(engine_start(context, &self->engine, geometry, constants, uses, rule, reported));
     self->engine.kept.eta = DELTA_MAX / (4 * self->engine.n * constants->loss_bound);
-    reported->printed_bound = printed ? 0 : NAN;
-    return ADABCO_OK;
+    return printed ? adabco_record(context, "printed_bound",
+                                   "the regret bound of Theorem 3 as printed", &self->printed_bound)
+                   : ADABCO_OK;
 }
 
 static AdabcoStatus create_smooth(AdabcoContext *context, void *state,
@@ -64,9 +65,9 @@ static AdabcoStatus ask(AdabcoContext *context, void *state, uint64_t round,
 }
 
 static AdabcoStatus report(AdabcoContext *context, void *state, AdabcoReport *result) {
-    const Adabco *self = state;
+    Adabco *self = state;
     if (self->schedule == SCHEDULE_PRINTED) { /* Theorem 3 sums alpha_t / 2^(4/3) */
-        result->printed_bound = 2.5 * pow(self->engine.beta, 0.25) * pow(self->alpha_sum, 0.75);
+        self->printed_bound = 2.5 * pow(self->engine.beta, 0.25) * pow(self->alpha_sum, 0.75);
     }
     return engine_report(context, state, result);
 }

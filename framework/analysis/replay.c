@@ -61,9 +61,9 @@ static AdabcoStatus compare_entry(Replay *replay, Field field, uint64_t round, c
         if (round) {
             snprintf(when, sizeof when, " of round %" PRIu64, round);
         }
-        return adabco_fail(&replay->problem.context,
-                           "%s%s%s is stored as %.17g, and recomputed as %.17g",
-                           field_formats[field].name, index, when, stored[i], recomputed[i]);
+        return adabco_fail(
+            &replay->problem.context, "%s%s%s is stored as %.17g, and recomputed as %.17g",
+            field_name(&replay->run->shape.facts, field), index, when, stored[i], recomputed[i]);
     }
     return ADABCO_OK;
 }
@@ -95,6 +95,9 @@ static AdabcoStatus compare_facts(Replay *replay) {
             return adabco_fail(context, "%s is stored as %.17g, and recomputed as %.17g",
                                pairs[i].name, pairs[i].stored, pairs[i].recomputed);
         }
+    }
+    if (experiment_match_columns(replay->experiment, stored) != ADABCO_OK) {
+        return ADABCO_FAILED;
     }
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (field_width(stored, field) != field_width(facts, field)) {

@@ -33,7 +33,7 @@ AdabcoStatus configuration_visit(AdabcoContext *context, const Configuration *co
 
 bool run_has(const ArchiveRun *run, Field field) {
     const ExperimentFacts *facts = &run->shape.facts;
-    const bool is_bound = field == FIELD_BOUND || field == FIELD_PRINTED_BOUND;
+    const bool is_bound = field == FIELD_BOUND || field == declared_field(facts, "printed_bound");
     return field_width(facts, field) && !(is_bound && (facts->approximate || facts->reactive));
 }
 

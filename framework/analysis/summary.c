@@ -9,7 +9,7 @@ const ResultFormat result_formats[RESULT_COUNT] = {
     [RESULT_DYNAMIC_REGRET] = {"dynamic_regret", FIELD_DYNAMIC_REGRET},
     [RESULT_CUMULATIVE_LOSS] = {"cumulative_loss", FIELD_CUMULATIVE_LOSS},
     [RESULT_CERTIFICATE] = {"certificate", FIELD_BOUND},
-    [RESULT_PRINTED_BOUND] = {"printed_bound", FIELD_PRINTED_BOUND},
+    [RESULT_PRINTED_BOUND] = {"printed_bound", FIELD_DECLARED},
     [RESULT_CLAMPED_SHARE] = {"clamped_share", FIELD_CLAMPED},
     [RESULT_SAMPLING_ERROR] = {"sampling_error", FIELD_SAMPLING_ERROR},
     [RESULT_COMPARATOR_GAP] = {"comparator_gap", FIELD_COMPARATOR_GAP},
@@ -35,7 +35,10 @@ AdabcoStatus run_last_round(AdabcoContext *context, Archive *archive, const Arch
 AdabcoStatus run_results(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
                          double results[RESULT_COUNT]) {
     for (Result result = 0; result < RESULT_SECONDS_SETUP; result++) {
-        const Field field = result_formats[result].field;
+        const ResultFormat *format = &result_formats[result];
+        const Field field = format->field == FIELD_DECLARED
+                                ? declared_field(&run->shape.facts, format->name)
+                                : format->field;
         results[result] = NAN;
         if (run->rows) {
             const uint64_t entry = field < COLUMN_COUNT ? run->rows - 1 : 0;

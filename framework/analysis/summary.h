@@ -27,7 +27,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    Field field;
+    Field field; /* FIELD_DECLARED for the declared column of that name */
 } ResultFormat;
 
 extern const ResultFormat result_formats[RESULT_COUNT];

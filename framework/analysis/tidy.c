@@ -15,6 +15,8 @@ typedef struct {
     TidyTable table;
     FILE *stream;
     const char *run_cells; /* those that begin each line of the current run */
+    const char **declared; /* the names of the columns that any run's modules declare */
+    size_t declared_count;
 } Export;
 
 /* A spreadsheet would take some texts for formulas, even in quotes, but not after an apostrophe. */
@@ -38,7 +40,33 @@ static void write_number(double number, FILE *stream) {
 }
 
 static bool is_scalar_column(Field field) {
-    return field_formats[field].axis == AXIS_NONE;
+    return field_formats[field].axis == AXIS_NONE && !field_is_declared(field);
+}
+
+static bool is_listed(const Export *export, const char *name) {
+    bool listed = false;
+    for (size_t k = 0; k < export->declared_count; k++) {
+        listed = listed || strcmp(export->declared[k], name) == 0;
+    }
+    for (Result result = 0; export->table == TIDY_RUNS && result < RESULT_COUNT; result++) {
+        listed = listed || strcmp(result_formats[result].name, name) == 0;
+    }
+    return listed;
+}
+
+static AdabcoStatus list_declared(AdabcoContext *context, Export *export) {
+    const Study *study = export->study;
+    export->declared = adabco_allocate(context, study->count * ADABCO_MOST_COLUMNS, sizeof(char *));
+    ADABCO_TRY(adabco_allocated(context));
+    for (size_t i = 0; export->table <= TIDY_RUNS && i < study->count; i++) {
+        const ExperimentFacts *facts = &study->configurations[i].facts;
+        for (size_t k = 0; k < facts->declared_count; k++) {
+            if (!is_listed(export, facts->declared[k].name)) {
+                export->declared[export->declared_count++] = facts->declared[k].name;
+            }
+        }
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus write_header(AdabcoContext *context, const Export *export) {
@@ -59,15 +87,18 @@ static AdabcoStatus write_header(AdabcoContext *context, const Export *export) {
     for (Result result = 0; export->table == TIDY_RUNS && result < RESULT_COUNT; result++) {
         fprintf(export->stream, ",%s", result_formats[result].name);
     }
+    for (size_t k = 0; k < export->declared_count; k++) {
+        fprintf(export->stream, ",%s", export->declared[k]);
+    }
     fputs(export->table == TIDY_RUNS ? ",message\n" : "\n", export->stream);
     return ADABCO_OK;
 }
 
 static AdabcoStatus write_rounds(AdabcoContext *context, const Export *export, Archive *archive,
                                  const ArchiveRun *run) {
-    double *columns[COLUMN_COUNT] = {NULL};
+    double *columns[FIELD_COUNT + 1] = {NULL};
     for (Field field = 0; field < COLUMN_COUNT; field++) {
-        if (is_scalar_column(field) && run_has(run, field)) {
+        if (field_formats[field].axis == AXIS_NONE && run_has(run, field)) {
             ADABCO_TRY(run_column(context, archive, run, field, &columns[field]));
         }
     }
@@ -77,6 +108,10 @@ static AdabcoStatus write_rounds(AdabcoContext *context, const Export *export, A
             if (is_scalar_column(field)) {
                 write_number(columns[field] ? columns[field][row] : NAN, export->stream);
             }
+        }
+        for (size_t k = 0; k < export->declared_count; k++) {
+            const double *column = columns[declared_field(&run->shape.facts, export->declared[k])];
+            write_number(column ? column[row] : NAN, export->stream);
         }
         fputc('\n', export->stream);
     }
@@ -92,6 +127,14 @@ static AdabcoStatus write_results(AdabcoContext *context, const Export *export, 
     write_number(round, export->stream);
     for (Result result = 0; result < RESULT_COUNT; result++) {
         write_number(results[result], export->stream);
+    }
+    for (size_t k = 0; k < export->declared_count; k++) {
+        const Field field = declared_field(&run->shape.facts, export->declared[k]);
+        double last = NAN;
+        if (run->rows) {
+            ADABCO_TRY(run_number(context, archive, run, field, run->rows - 1, &last));
+        }
+        write_number(last, export->stream);
     }
     ADABCO_TRY(write_text(context, run->message, export->stream));
     fputc('\n', export->stream);
@@ -162,6 +205,7 @@ static AdabcoStatus write_run(AdabcoContext *context, const Configuration *confi
 
 AdabcoStatus tidy_write(AdabcoContext *context, const Study *study, TidyTable table, FILE *stream) {
     Export export = {.study = study, .table = table, .stream = stream};
+    ADABCO_TRY(list_declared(context, &export));
     ADABCO_TRY(write_header(context, &export));
     for (size_t i = 0; i < study->count && !ferror(stream); i++) {
         ADABCO_TRY(configuration_visit(context, &study->configurations[i], write_run, &export));

@@ -1,5 +1,7 @@
 #include "archive/format.h"
 
+#include <string.h>
+
 const FieldFormat field_formats[FIELD_COUNT] = {
     [FIELD_ROUND] = {"round", "the round of each row, from 1; 0 in an unwritten row",
                      .integer = true},
@@ -13,7 +15,6 @@ const FieldFormat field_formats[FIELD_COUNT] = {
     [FIELD_ETA] = {"eta", "the learning rate eta_t"},
     [FIELD_DELTA] = {"delta", "the sampling radius delta_t"},
     [FIELD_BOUND] = {"bound", "the certificate, whose mean bounds the mean regret so far"},
-    [FIELD_PRINTED_BOUND] = {"printed_bound", "the regret bound of Theorem 3 as printed"},
     [FIELD_CLAMPED] = {"clamped", "rounds so far in which delta was held at a limit"},
     [FIELD_FACTORIZATIONS] = {"factorizations", "dense factorisations so far"},
     [FIELD_SAMPLING_ERROR] = {"sampling_error", "estimated relative error of the sampled Hessian"},
@@ -39,6 +40,44 @@ const char *const run_status_names[RUN_STATUS_COUNT] = {"pending", "started", "f
 const char *const provenance_names[PROVENANCE_COUNT] = {"version",   "commit", "compiler",
                                                         "libraries", "cpu",    "blas_kernel"};
 
+bool field_is_declared(Field field) {
+    return field >= FIELD_DECLARED && field < COLUMN_COUNT;
+}
+
+const char *field_name(const ExperimentFacts *facts, Field field) {
+    return field_is_declared(field) ? facts->declared[field - FIELD_DECLARED].name
+                                    : field_formats[field].name;
+}
+
+const char *field_description(const ExperimentFacts *facts, Field field) {
+    return field_is_declared(field) ? facts->declared[field - FIELD_DECLARED].description
+                                    : field_formats[field].description;
+}
+
+Field declared_field(const ExperimentFacts *facts, const char *name) {
+    for (size_t k = 0; k < facts->declared_count; k++) {
+        if (strcmp(facts->declared[k].name, name) == 0) {
+            return (Field)(FIELD_DECLARED + k);
+        }
+    }
+    return FIELD_COUNT;
+}
+
+bool field_name_is_reserved(const char *name) {
+    static const char *const others[] = {"coordinate",    "mode",         "run",
+                                         "configuration", "replicate",    "last_round",
+                                         "certificate",   "clamped_share"};
+    bool reserved = false;
+    for (size_t k = 0; k < sizeof others / sizeof *others; k++) {
+        reserved = reserved || strcmp(others[k], name) == 0;
+    }
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        reserved =
+            reserved || (!field_is_declared(field) && strcmp(field_formats[field].name, name) == 0);
+    }
+    return reserved;
+}
+
 static bool has_field(const ExperimentFacts *facts, Field field) {
     switch (field) {
     case FIELD_REGRET:
@@ -54,14 +93,13 @@ static bool has_field(const ExperimentFacts *facts, Field field) {
         return facts->has_delta;
     case FIELD_BOUND:
         return facts->has_bound;
-    case FIELD_PRINTED_BOUND:
-        return facts->has_printed_bound;
     case FIELD_SAMPLING_ERROR:
         return facts->approximate;
     case FIELD_SPECTRUM:
         return facts->has_spectrum;
     default:
-        return true;
+        return field_is_declared(field) ? field - FIELD_DECLARED < facts->declared_count
+                                        : field < FIELD_COUNT;
     }
 }
 
@@ -85,6 +123,9 @@ size_t row_bytes(const ExperimentFacts *facts) {
 }
 
 const double *row_entry(const Row *row, Field column, double *number) {
+    if (field_is_declared(column)) {
+        return &row->declared[column - FIELD_DECLARED];
+    }
     if (field_formats[column].axis != AXIS_NONE) {
         return column == FIELD_X ? row->x : column == FIELD_Y ? row->y : row->spectrum;
     }
@@ -97,7 +138,6 @@ const double *row_entry(const Row *row, Field column, double *number) {
                                           [FIELD_ETA] = row->report.eta,
                                           [FIELD_DELTA] = row->report.delta,
                                           [FIELD_BOUND] = row->report.bound,
-                                          [FIELD_PRINTED_BOUND] = row->report.printed_bound,
                                           [FIELD_CLAMPED] = (double)row->report.clamped,
                                           [FIELD_FACTORIZATIONS] = (double)row->factorizations,
                                           [FIELD_SAMPLING_ERROR] = row->sampling_error};

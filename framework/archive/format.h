@@ -19,12 +19,12 @@ typedef enum {
     FIELD_ETA,
     FIELD_DELTA,
     FIELD_BOUND,
-    FIELD_PRINTED_BOUND,
     FIELD_CLAMPED,
     FIELD_FACTORIZATIONS,
     FIELD_SAMPLING_ERROR,
     FIELD_SPECTRUM,
-    FIELD_COMPARATOR,
+    FIELD_DECLARED, /* the first of the columns that modules declare */
+    FIELD_COMPARATOR = FIELD_DECLARED + ADABCO_MOST_COLUMNS,
     FIELD_COMPARATOR_GAP,
     FIELD_SECONDS_SETUP,
     FIELD_SECONDS_COMPARATOR,
@@ -48,7 +48,18 @@ typedef struct {
     size_t text_size; /* unless 0, an entry is text padded to this many bytes */
 } FieldFormat;
 
+/* A declared column is one float64 a row. Its texts are in the run's facts, and NULL here. */
 extern const FieldFormat field_formats[FIELD_COUNT];
+
+bool field_is_declared(Field field);
+const char *field_name(const ExperimentFacts *facts, Field field);
+const char *field_description(const ExperimentFacts *facts, Field field);
+
+/* The declared column of that name, or FIELD_COUNT, which no run has. */
+Field declared_field(const ExperimentFacts *facts, const char *name);
+
+/* Whether archives or exported tables use the name for something of their own. */
+bool field_name_is_reserved(const char *name);
 
 /* The numbers in one entry of a field: 1, dim or intrinsic_dim, or 0 if the run lacks the field. */
 size_t field_width(const ExperimentFacts *facts, Field field);

@@ -65,6 +65,7 @@ static hid_t create_index(AdabcoContext *context, hid_t group, const char *name,
 /* scales[AXIS_NONE] is the scale of the rows, which FIELD_ROUND makes. */
 static bool create_field(hid_t group, Field field, hid_t scales[3], RunPlace *place) {
     const FieldFormat *format = &field_formats[field];
+    const ExperimentFacts *facts = &place->shape.facts;
     hsize_t sizes[2];
     hid_t along[2];
     int rank = 0;
@@ -74,13 +75,13 @@ static bool create_field(hid_t group, Field field, hid_t scales[3], RunPlace *pl
     }
     if (format->axis != AXIS_NONE) {
         along[rank] = scales[format->axis];
-        sizes[rank++] = field_width(&place->shape.facts, field);
+        sizes[rank++] = field_width(facts, field);
     }
     const double missing = NAN;
     const hid_t type = field_type(field);
     const hid_t dataset =
-        create_dataset(group, format->name, format->description, type, rank, sizes,
-                       format->integer || format->text_size ? NULL : &missing);
+        create_dataset(group, field_name(facts, field), field_description(facts, field), type, rank,
+                       sizes, format->integer || format->text_size ? NULL : &missing);
     bool created = dataset >= 0;
     if (field == FIELD_STATUS) {
         created = H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT,
@@ -98,6 +99,21 @@ static bool create_field(hid_t group, Field field, hid_t scales[3], RunPlace *pl
     return H5Dclose(dataset) >= 0 && created;
 }
 
+static bool list_declared(AdabcoContext *context, hid_t group, const ExperimentFacts *facts) {
+    char *names = NULL;
+    for (size_t k = 0; k < facts->declared_count; k++) {
+        char *earlier = names;
+        names = context_format(context, "%s%s%s", earlier ? earlier : "", k ? "\n" : "",
+                               facts->declared[k].name);
+        adabco_release(context, earlier);
+    }
+    const bool written =
+        facts->declared_count == 0 ||
+        (names && attribute_write(group, "declared_columns", ATTRIBUTE_TEXT, &names));
+    adabco_release(context, names);
+    return written;
+}
+
 static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const char *job,
                        RunPlace *place) {
     const ExperimentFacts *facts = &place->shape.facts;
@@ -107,6 +123,7 @@ static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const
     const hid_t group = H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     bool created = attribute_write(group, "job", ATTRIBUTE_TEXT, &job) &&
                    attributes_write(group, shape_attributes, &place->shape) &&
+                   list_declared(context, group, facts) &&
                    attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
     hid_t scales[] = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID};
     scales[AXIS_COORDINATE] =

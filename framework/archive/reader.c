@@ -2,6 +2,7 @@
 
 #include "archive/attributes.h"
 #include "archive/checkpoint.h"
+#include "core/column.h"
 #include "core/context.h"
 #include "io/hdf5_input.h"
 
@@ -109,9 +110,10 @@ const ArchiveHeader *archive_header(const Archive *archive) {
     return &archive->header;
 }
 
-static hid_t open_field(const Archive *archive, uint64_t index, Field field) {
-    char name[64];
-    snprintf(name, sizeof name, RUN_GROUP_FORMAT "/%s", index, field_formats[field].name);
+static hid_t open_field(const Archive *archive, uint64_t index, const ExperimentFacts *facts,
+                        Field field) {
+    char name[32 + ADABCO_COLUMN_NAME_SIZE];
+    snprintf(name, sizeof name, RUN_GROUP_FORMAT "/%s", index, field_name(facts, field));
     return H5Dopen2(archive->file, name, H5P_DEFAULT);
 }
 
@@ -142,6 +144,28 @@ static bool holds(hid_t group, Field field) {
     return H5Lexists(group, field_formats[field].name, H5P_DEFAULT) > 0;
 }
 
+/* Release 0.1 wrote no list, and had one such column. The descriptions are not read. */
+static bool read_declared(AdabcoContext *context, hid_t group, ExperimentFacts *facts) {
+    char only[] = "printed_bound", *text = only;
+    if (H5Aexists(group, "declared_columns") <= 0 && H5Lexists(group, only, H5P_DEFAULT) <= 0) {
+        return true;
+    }
+    AdabcoWords names;
+    if ((H5Aexists(group, "declared_columns") > 0 &&
+         !attribute_read(context, group, "declared_columns", ATTRIBUTE_TEXT, &text)) ||
+        split_lines(context, text, &names) != ADABCO_OK || names.count > ADABCO_MOST_COLUMNS) {
+        return false;
+    }
+    for (size_t k = 0; k < names.count; k++) {
+        if (!column_name_is_valid(names.words[k])) {
+            return false;
+        }
+        snprintf(facts->declared[k].name, ADABCO_COLUMN_NAME_SIZE, "%s", names.words[k]);
+    }
+    facts->declared_count = names.count;
+    return true;
+}
+
 static bool read_shape(AdabcoContext *context, hid_t group, RunShape *shape) {
     ExperimentFacts *facts = &shape->facts;
     facts->has_regret = holds(group, FIELD_REGRET);
@@ -149,15 +173,15 @@ static bool read_shape(AdabcoContext *context, hid_t group, RunShape *shape) {
     facts->has_eta = holds(group, FIELD_ETA);
     facts->has_delta = holds(group, FIELD_DELTA);
     facts->has_bound = holds(group, FIELD_BOUND);
-    facts->has_printed_bound = holds(group, FIELD_PRINTED_BOUND);
     facts->has_spectrum = holds(group, FIELD_SPECTRUM);
     const hid_t rounds = H5Dopen2(group, field_formats[FIELD_ROUND].name, H5P_DEFAULT);
     const hssize_t rows = element_count(rounds);
     H5Dclose(rounds);
     shape->planned_rows = (uint64_t)rows;
-    return rows > 0 && attributes_read(context, group, shape_attributes, shape) &&
-           facts->intrinsic_dim > 0 && facts->intrinsic_dim <= facts->dim &&
-           facts->dim <= INT32_MAX && shape->ranks > 0 && shape->record_every > 0;
+    return rows > 0 && read_declared(context, group, facts) &&
+           attributes_read(context, group, shape_attributes, shape) && facts->intrinsic_dim > 0 &&
+           facts->intrinsic_dim <= facts->dim && facts->dim <= INT32_MAX && shape->ranks > 0 &&
+           shape->record_every > 0;
 }
 
 /* The writer sets the status last, so it is read first. */
@@ -209,7 +233,7 @@ AdabcoStatus archive_read(AdabcoContext *context, Archive *archive, const Archiv
         return ADABCO_OK;
     }
     const hsize_t width = field_width(&run->shape.facts, field), total = count * width;
-    const hid_t dataset = open_field(archive, run->index, field);
+    const hid_t dataset = open_field(archive, run->index, &run->shape.facts, field);
     const hid_t stored = H5Dget_space(dataset), wanted = H5Screate_simple(1, &total, NULL);
     bool found = first + count <= (field < COLUMN_COUNT ? run->rows : 1) &&
                  element_count(dataset) == (hssize_t)(entry_count(&run->shape, field) * width) &&
@@ -223,13 +247,14 @@ AdabcoStatus archive_read(AdabcoContext *context, Archive *archive, const Archiv
     H5Sclose(wanted);
     H5Sclose(stored);
     H5Dclose(dataset);
-    return found ? ADABCO_OK : damaged(context, archive, run->index, field_formats[field].name);
+    return found ? ADABCO_OK
+                 : damaged(context, archive, run->index, field_name(&run->shape.facts, field));
 }
 
 /* Plain writes are right only for a dataset that is still stored as it was created. */
 static bool locate_field(const Archive *archive, uint64_t index, Field field, RunPlace *place) {
     const RunShape *shape = &place->shape;
-    const hid_t dataset = open_field(archive, index, field);
+    const hid_t dataset = open_field(archive, index, &shape->facts, field);
     const hid_t stored = H5Dget_type(dataset), expected = field_type(field);
     place->offsets[field] = H5Dget_offset(dataset);
     const bool plain = place->offsets[field] != HADDR_UNDEF && H5Tequal(stored, expected) > 0 &&
@@ -253,7 +278,7 @@ static AdabcoStatus locate_run(AdabcoContext *context, Archive *archive, uint64_
             return adabco_reject(context,
                                  "%s cannot be resumed: another program has rewritten `%s` of run "
                                  "%" PRIu64,
-                                 archive->path, field_formats[field].name, index);
+                                 archive->path, field_name(&run.shape.facts, field), index);
         }
     }
     return ADABCO_OK;

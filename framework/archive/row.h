@@ -2,6 +2,7 @@
 #ifndef ARCHIVE_ROW_H
 #define ARCHIVE_ROW_H
 
+#include <adabco/column.h>
 #include <adabco/module.h>
 #include <adabco/query.h>
 
@@ -14,8 +15,14 @@ typedef struct {
     AdabcoReport report;
     const double *spectrum; /* the intrinsic_dim eigenvalues of B_t, largest first */
     double sampling_error;
-    uint64_t factorizations; /* dense ones, so far */
+    uint64_t factorizations;              /* dense ones, so far */
+    double declared[ADABCO_MOST_COLUMNS]; /* in the order of the facts */
 } Row;
+
+/* A column that a module has declared. It holds its texts, since facts travel between ranks. */
+typedef struct {
+    char name[ADABCO_COLUMN_NAME_SIZE], description[ADABCO_COLUMN_TEXT_SIZE];
+} DeclaredColumn;
 
 /* What is known before the first round. */
 typedef struct {
@@ -27,8 +34,10 @@ typedef struct {
 
     bool approximate; /* the barrier is sampled; rows have `sampling_error` */
     bool reactive;    /* the loss reacts to past plays, so `bound` does not bound the regret */
-    bool has_regret, has_dynamic_regret, has_eta, has_delta, has_bound, has_printed_bound;
-    bool has_spectrum;
+    bool has_regret, has_dynamic_regret, has_eta, has_delta, has_bound, has_spectrum;
+
+    size_t declared_count;
+    DeclaredColumn declared[ADABCO_MOST_COLUMNS];
 } ExperimentFacts;
 
 typedef struct {

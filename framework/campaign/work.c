@@ -22,8 +22,11 @@ typedef struct {
 } Worker;
 
 /* What was found when the archive was created must still hold. */
-static AdabcoStatus check_fields(AdabcoContext *context, const Experiment *experiment,
+static AdabcoStatus check_fields(AdabcoContext *context, Experiment *experiment,
                                  const RunShape *shape) {
+    if (experiment_match_columns(experiment, &shape->facts) != ADABCO_OK) {
+        return adabco_reject(context, "a module no longer declares one of its columns");
+    }
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (field_width(experiment_facts(experiment), field) != field_width(&shape->facts, field)) {
             return adabco_reject(context,

@@ -1,6 +1,8 @@
 #include "run/experiment.h"
 
+#include "archive/format.h"
 #include "core/clock.h"
+#include "core/column.h"
 #include "core/context.h"
 #include "core/snapshot.h"
 #include "run/comparator.h"
@@ -8,6 +10,7 @@
 #include "run/oracle.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Projected points lie on the boundary, up to a solver's tolerance. */
@@ -25,6 +28,7 @@ struct Experiment {
     ExperimentFacts facts;
     ExperimentSeconds seconds;
     Accounts accounts;
+    const double *declared[ADABCO_MOST_COLUMNS]; /* the values of facts.declared */
 
     bool ready; /* the comparator is known */
     double *comparator, comparator_gap;
@@ -66,8 +70,40 @@ static ExperimentFacts gather_facts(const Experiment *self) {
         .has_eta = !isnan(reported->eta),
         .has_delta = !isnan(reported->delta),
         .has_bound = !isnan(reported->bound),
-        .has_printed_bound = !isnan(reported->printed_bound),
         .has_spectrum = geometry && geometry->kind == FACTOR_EIGEN && !isnan(reported->delta)};
+}
+
+static void add_column(Experiment *self, const AdabcoColumn *column) {
+    DeclaredColumn *copy = &self->facts.declared[self->facts.declared_count];
+    snprintf(copy->name, sizeof copy->name, "%s", column->name);
+    snprintf(copy->description, sizeof copy->description, "%s", column->description);
+    self->declared[self->facts.declared_count++] = column->value;
+}
+
+static AdabcoStatus gather_columns(Experiment *self) {
+    AdabcoContext *context = &self->problem->context;
+    for (size_t k = 0; k < context->column_count; k++) {
+        if (field_name_is_reserved(context->columns[k].name)) {
+            return adabco_reject(context, "the column `%s` has one of the framework's own names",
+                                 context->columns[k].name);
+        }
+        add_column(self, &context->columns[k]);
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus experiment_match_columns(Experiment *experiment, const ExperimentFacts *stored) {
+    AdabcoContext *context = &experiment->problem->context;
+    experiment->facts.declared_count = 0;
+    for (size_t k = 0; k < stored->declared_count; k++) {
+        const AdabcoColumn *column = column_find(context, stored->declared[k].name);
+        if (!column) {
+            return adabco_reject(context, "the dataset %s is not one of this job's",
+                                 stored->declared[k].name);
+        }
+        add_column(experiment, column);
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus visit_players(Experiment *self, AdabcoSnapshot *snapshot) {
@@ -110,6 +146,7 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
     }
     ADABCO_TRY(learner_create(problem, &self->oracle.whole_run.constants, teller, &self->learner));
     self->facts = gather_facts(self);
+    ADABCO_TRY(gather_columns(self));
     if (self->facts.reactive && self->facts.has_regret) {
         ADABCO_TRY(keep_first_state(self));
     }
@@ -185,7 +222,11 @@ static AdabcoStatus describe_outcome(Experiment *self, Row *row) {
     row->regret = self->facts.has_regret ? (double)accounts->regret : NAN;
     row->dynamic_regret = self->facts.has_dynamic_regret ? (double)accounts->dynamic_regret : NAN;
     row->factorizations = geometry ? geometry->leader.factorizations : 0;
-    return adabco_learner_report(&self->learner, &row->report, NULL);
+    ADABCO_TRY(adabco_learner_report(&self->learner, &row->report, NULL));
+    for (size_t k = 0; k < ADABCO_MOST_COLUMNS; k++) {
+        row->declared[k] = k < self->facts.declared_count ? *self->declared[k] : NAN;
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus play_round(Experiment *self, Row *row) {
@@ -215,6 +256,9 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
         ADABCO_TRY(describe_query(self, &query, row));
         row->loss = loss + self->problem->loss_settings.offset;
         row->feedback = (feedback[0] + feedback[1]) / 2;
+    }
+    if (oracle->loss->account) {
+        ADABCO_TRY(oracle->loss->account(&self->problem->context, oracle->state, &query));
     }
     if (self->facts.reactive && oracle->loss->observe) {
         oracle->loss->observe(&self->problem->context, oracle->state, query.y);

@@ -12,6 +12,10 @@ typedef struct Experiment Experiment;
  * writes the resolved factor back to problem->settings. */
 AdabcoStatus experiment_create(Problem *problem, Experiment **experiment);
 
+/* Records just the declared columns that an archived run has, in its order, since a later release
+ * may declare more. Fails if it has one that no module declares. */
+AdabcoStatus experiment_match_columns(Experiment *experiment, const ExperimentFacts *stored);
+
 const ExperimentFacts *experiment_facts(const Experiment *experiment);
 ExperimentSeconds experiment_seconds(const Experiment *experiment);
 

@@ -1,5 +1,6 @@
 #include "run/learner.h"
 
+#include "core/column.h"
 #include "core/context.h"
 #include "core/snapshot.h"
 
@@ -214,7 +215,16 @@ static AdabcoStatus describe(AdabcoLearner *learner, AdabcoReport *report) {
     if (!learner->algorithm->report || learner->round == 0) {
         return ADABCO_OK;
     }
-    return learner->algorithm->report(&learner->problem->context, learner->state, report);
+    AdabcoContext *context = &learner->problem->context;
+    ADABCO_TRY(learner->algorithm->report(context, learner->state, report));
+    const AdabcoColumn *printed = column_find(context, "printed_bound");
+    report->printed_bound = printed ? *printed->value : NAN;
+    return ADABCO_OK;
+}
+
+const AdabcoColumn *adabco_learner_columns(const AdabcoLearner *learner, size_t *count) {
+    *count = learner->problem->context.column_count;
+    return learner->problem->context.columns;
 }
 
 static AdabcoStatus reported(const AdabcoLearner *learner, AdabcoStatus status,

@@ -2,6 +2,7 @@
 #ifndef ADABCO_ADABCO_H
 #define ADABCO_ADABCO_H
 
+#include <adabco/column.h>
 #include <adabco/constants.h>
 #include <adabco/query.h>
 #include <adabco/status.h>
@@ -41,6 +42,9 @@ AdabcoStatus adabco_learner_tell(AdabcoLearner *learner, const double *feedback,
 
 AdabcoStatus adabco_learner_report(AdabcoLearner *learner, AdabcoReport *report,
                                    AdabcoError *error);
+
+/* The algorithm's own columns. Their values are those of the latest adabco_learner_report. */
+const AdabcoColumn *adabco_learner_columns(const AdabcoLearner *learner, size_t *count);
 
 #ifdef __cplusplus
 }

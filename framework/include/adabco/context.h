@@ -22,6 +22,8 @@ typedef struct {
     struct AdabcoAllocation *allocations;
     size_t allocated_bytes;
     bool out_of_memory;
+    struct AdabcoColumn *columns;
+    size_t column_count;
     AdabcoError error;
 } AdabcoContext;
 

@@ -5,6 +5,7 @@
 #include <adabco/body.h>
 #include <adabco/constants.h>
 #include <adabco/module.h>
+#include <adabco/query.h>
 
 /* Defaults that a loss's file or vectors suggest for the rest of the job; 0 or NULL for none. */
 typedef struct {
@@ -68,6 +69,10 @@ typedef struct {
                              bool *solved);
     AdabcoStatus (*total)(AdabcoContext *context, void *state, const double *x, double smoothing,
                           AdabcoTotal *total);
+
+    /* Optional: sees what was played in each round, to keep the loss's own columns up to date (see
+     * <adabco/column.h>). It must not change the losses. */
+    AdabcoStatus (*account)(AdabcoContext *context, void *state, const AdabcoQuery *query);
 } AdabcoLoss;
 
 #endif

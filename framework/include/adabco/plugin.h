@@ -4,6 +4,7 @@
 
 #include <adabco/algorithm.h>
 #include <adabco/barrier.h>
+#include <adabco/column.h>
 #include <adabco/data.h>
 #include <adabco/kernel.h>
 #include <adabco/loss.h>

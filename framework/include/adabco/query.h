@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     double eta, delta;
     double bound;         /* the certificate: its mean bounds the mean regret so far */
-    double printed_bound; /* Theorem 3's bound as printed */
+    double printed_bound; /* the column of that name, if the algorithm declares it */
     uint64_t clamped;     /* rounds so far in which delta was held at a limit */
 } AdabcoReport;
 
