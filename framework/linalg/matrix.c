@@ -3,7 +3,10 @@
 #include "linalg/lapack.h"
 
 #include <adabco/kernel.h>
+#include <adabco/random.h>
 #include <string.h>
+
+static const double TRACE_ROUNDING = 1e-12;
 
 enum { TILE = CYCLIC_BLOCK };
 
@@ -220,4 +223,36 @@ void matrix_assemble(const AdabcoContext *context, const AdabcoMatrix *term, siz
     if (term->distributed) {
         assemble_distributed(term, target);
     }
+}
+
+/* Roughly the largest of the parts' norms. */
+static AdabcoStatus measure_parts(AdabcoContext *context, const AdabcoMatrix *matrix, size_t dim,
+                                  double *size) {
+    double *probe = adabco_doubles(context, 2 * dim);
+    ADABCO_TRY(adabco_allocated(context));
+    AdabcoRandom random;
+    adabco_random_start(&random, 0, 0, "matrix probe");
+    adabco_normals(&random, 0, dim, probe);
+    ADABCO_TRY(adabco_matrix_apply(context, matrix, dim, probe, probe + dim));
+    double parts = fabs(matrix->identity);
+    for (size_t i = 0; matrix->diagonal && i < dim; i++) {
+        parts = fmax(parts, fabs(matrix->diagonal[i]));
+    }
+    for (size_t k = 0; k < matrix->rank; k++) {
+        const double *vector = matrix->vectors + k * dim;
+        parts = fmax(parts, fabs(matrix->weights[k]) * adabco_dot(dim, vector, vector));
+    }
+    *size = fmax(fabs(matrix->scale) * parts, adabco_norm(dim, probe + dim));
+    adabco_release(context, probe);
+    return ADABCO_OK;
+}
+
+AdabcoStatus matrix_round_trace(AdabcoContext *context, const AdabcoMatrix *matrix, size_t dim,
+                                double width, double *trace) {
+    double size = 0;
+    if (*trace < 0) {
+        ADABCO_TRY(measure_parts(context, matrix, dim, &size));
+        *trace = *trace >= -TRACE_ROUNDING * size * width ? 0 : *trace;
+    }
+    return ADABCO_OK;
 }

@@ -84,9 +84,14 @@ AdabcoStatus dense_factor_trace(AdabcoContext *context, Factor *base, const Adab
         *trace = matrix->scale * factor->known.fixed_trace;
         return ADABCO_OK;
     }
-    const double sum = adabco_matrix_is_structured(matrix)
-                           ? structured_trace(context, factor, matrix)
-                           : general_trace(context, factor, *matrix);
+    double sum = adabco_matrix_is_structured(matrix) ? structured_trace(context, factor, matrix)
+                                                     : general_trace(context, factor, *matrix);
+    if (sum < 0) {
+        AdabcoMatrix unit = *matrix;
+        unit.scale = 1;
+        ADABCO_TRY(
+            matrix_round_trace(context, &unit, base->dim, identity_trace(context, factor), &sum));
+    }
     if (matrix->fixed) {
         factor->known.fixed = *matrix;
         factor->known.fixed_trace = sum;

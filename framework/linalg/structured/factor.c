@@ -2,6 +2,7 @@
 #include "linalg/structured/factor.h"
 
 #include "linalg/lapack.h"
+#include "linalg/matrix.h"
 
 #include <adabco/kernel.h>
 #include <float.h>
@@ -323,7 +324,7 @@ static AdabcoStatus trace(AdabcoContext *context, Factor *factor, const AdabcoMa
         sum += matrix->weights[k] * adabco_dot(factor->dim, vector, self->direction);
     }
     *result = matrix->scale * sum;
-    return ADABCO_OK;
+    return matrix_round_trace(context, matrix, factor->dim, self->root_squares, result);
 }
 
 static const FactorOperations operations = {

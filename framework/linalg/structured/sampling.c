@@ -2,6 +2,7 @@
 #include "linalg/structured/factor.h"
 
 #include <adabco/kernel.h>
+#include <float.h>
 #include <string.h>
 
 enum { PIECE = 2 * ADABCO_RANDOM_BLOCK };
@@ -29,13 +30,32 @@ static void measure_piece(Structured *factor, size_t first, size_t count) {
     }
 }
 
+static double normal_squares(const Structured *factor) {
+    double sum = 0;
+    for (size_t k = 0; k < factor->fixed; k++) {
+        sum += factor->coordinates[k] * factor->coordinates[k];
+    }
+    return sum;
+}
+
+/* Normals have single precision, so a draw can be exactly orthogonal to a hull of low dimension.
+ * The first coordinate axis with at least half the mean share in the hull then stands in. */
+static void replace_by_axis(Structured *factor) {
+    const size_t dim = factor->base.dim;
+    factor->length = 0;
+    for (size_t i = 0; i < dim && 2 * factor->length * (double)dim < 1; i++) {
+        memset(factor->direction, 0, dim * sizeof *factor->direction);
+        factor->direction[i] = 1;
+        begin_measure(factor);
+        measure_piece(factor, 0, dim);
+        factor->length -= normal_squares(factor);
+    }
+}
+
 /* The length is that of the part within the hull. */
 static void end_measure(Structured *factor) {
     const size_t dim = factor->base.dim;
-    double normal_part = 0;
-    for (size_t k = 0; k < factor->fixed; k++) {
-        normal_part += factor->coordinates[k] * factor->coordinates[k];
-    }
+    const double normal_part = normal_squares(factor);
     factor->length -= normal_part;
     if (factor->length < 0.01 * normal_part) { /* the difference has cancelled */
         for (size_t k = 0; k < factor->fixed; k++) {
@@ -44,6 +64,9 @@ static void end_measure(Structured *factor) {
         }
         begin_measure(factor);
         measure_piece(factor, 0, dim);
+        if (factor->length <= DBL_EPSILON * DBL_EPSILON * 100 * normal_part) {
+            replace_by_axis(factor);
+        }
     }
     factor->length = sqrt(factor->length);
 }
