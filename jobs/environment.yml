@@ -15,6 +15,7 @@ dependencies:
   - hdf5>=2=mpi_openmpi_*
   - yaml
   - jansson
+  - libarchive
   - xxhash
   - gnuplot
   # Only for the tests.

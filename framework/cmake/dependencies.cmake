@@ -13,6 +13,7 @@ find_package(LAPACK REQUIRED)
 find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_package(LibArchive REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
@@ -23,7 +24,7 @@ target_include_directories(adabco_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_D
                            ${CSV_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(adabco_dependencies INTERFACE ${SCALAPACK_LIBRARY} LAPACK::LAPACK MPI::MPI_C
                       ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} PkgConfig::YAML PkgConfig::JANSSON
-                      ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+                      ${CSV_LIBRARY} LibArchive::LibArchive ${CMAKE_DL_LIBS} m)
 
 include(CheckLibraryExists)
 check_library_exists(mvec _ZGVdN4v_log "" HAVE_LIBMVEC)

@@ -7,9 +7,10 @@
 /* Known before the body is built, for estimates of memory and time. */
 typedef struct {
     size_t dim;
-    size_t facets;  /* of a polytope */
-    double entries; /* stored numbers of its rows */
-    bool dense;     /* barriers on it have no structured Hessian */
+    size_t facets;    /* of a polytope */
+    double entries;   /* stored numbers of its rows */
+    bool dense;       /* barriers on it have no structured Hessian */
+    const char *read; /* one line on what was read from a file, or NULL */
 } DomainSize;
 
 typedef struct Domain {

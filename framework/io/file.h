@@ -4,8 +4,13 @@
 
 #include <adabco/context.h>
 
-/* The size of the regular file that the job's `key` names. Any other kind of file is refused. */
-AdabcoStatus file_size(AdabcoContext *context, const char *key, const char *path, size_t *size);
+/* The text of the regular file that the job's `key` names, and then a NUL, in the context's memory.
+ * A gzip, bzip2, xz or zip file is unpacked, up to 1 GB. */
+AdabcoStatus file_load_text(AdabcoContext *context, const char *key, const char *path, char **text,
+                            size_t *length);
+
+/* The last part of a path. */
+const char *file_name(const char *path);
 
 /* Up to `most` bytes of a file or a pipe, and then a NUL, in the context's memory. A message starts
  * with `complaint`, such as "cannot read the job". */

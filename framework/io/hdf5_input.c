@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 struct InputFile {
     const char *path;
     hid_t id;
+    bool matlab;
 };
 
 /* Beyond this, a product of sizes could overflow. */
@@ -28,10 +30,20 @@ bool input_is_hdf5(const char *path) {
     return found > 0;
 }
 
+static bool is_mat_file(const char *path) {
+    char start[8] = {0};
+    FILE *file = fopen(path, "rbe");
+    const bool found = file && fread(start, 1, 7, file) == 7 && strcmp(start, "MATLAB ") == 0;
+    if (file) {
+        fclose(file);
+    }
+    return found;
+}
+
 AdabcoStatus input_open(AdabcoContext *context, const char *path, InputFile **file) {
     *file = adabco_allocate(context, 1, sizeof **file);
     ADABCO_TRY(adabco_allocated(context));
-    **file = (InputFile){path, H5I_INVALID_HID};
+    **file = (InputFile){path, H5I_INVALID_HID, is_mat_file(path)};
     if (access(path, R_OK) != 0) {
         return adabco_reject(context, "cannot read %s: %s", path, strerror(errno));
     }
@@ -42,7 +54,8 @@ AdabcoStatus input_open(AdabcoContext *context, const char *path, InputFile **fi
     }
     H5E_END_TRY;
     if ((*file)->id < 0) {
-        return adabco_reject(context, "%s is not an HDF5 file, or is damaged", path);
+        return adabco_reject(context, "%s is not an HDF5 file, or is damaged%s", path,
+                             (*file)->matlab ? "; in MATLAB, save it with -v7.3" : "");
     }
     return ADABCO_OK;
 }
@@ -75,17 +88,37 @@ const char *input_member(AdabcoContext *context, const InputFile *file, size_t i
     return length >= 0 ? name : NULL;
 }
 
-/* NumPy's booleans are stored as an enumeration. */
-static bool describe(hid_t dataset, InputTable *table) {
+/* MATLAB stores text as integers. */
+static bool is_matlab_text(hid_t dataset) {
+    char class[8] = {0};
+    const hid_t attribute = H5Aopen(dataset, "MATLAB_class", H5P_DEFAULT);
+    const hid_t type = H5Aget_type(attribute), space = H5Aget_space(attribute);
+    if (H5Tis_variable_str(type) == 0 && H5Tget_size(type) < sizeof class &&
+        H5Sget_simple_extent_npoints(space) == 1) {
+        H5Aread(attribute, type, class);
+    }
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Aclose(attribute);
+    return strcmp(class, "char") == 0 || strcmp(class, "string") == 0;
+}
+
+/* NumPy's booleans are stored as an enumeration, and MATLAB's [] as a list of its sizes. */
+static bool describe(const InputFile *file, hid_t dataset, InputTable *table) {
     const hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
     const H5T_class_t class = H5Tget_class(type);
     hsize_t sizes[H5S_MAX_RANK] = {1, 1};
     table->axes = H5Sget_simple_extent_dims(space, sizes, NULL);
-    table->rows = H5Sget_simple_extent_type(space) == H5S_NULL ? 0 : sizes[0];
-    table->columns = sizes[1];
+    table->transposed =
+        table->axes == 2 && (file->matlab || H5Aexists(dataset, "MATLAB_class") > 0);
+    const bool empty =
+        H5Sget_simple_extent_type(space) == H5S_NULL || H5Aexists(dataset, "MATLAB_empty") > 0;
+    table->rows = empty ? 0 : sizes[table->transposed];
+    table->columns = sizes[!table->transposed];
     H5Sclose(space);
     H5Tclose(type);
-    return table->axes >= 0 && (class == H5T_FLOAT || class == H5T_INTEGER || class == H5T_ENUM);
+    return table->axes >= 0 && (class == H5T_FLOAT || class == H5T_INTEGER || class == H5T_ENUM) &&
+           !is_matlab_text(dataset);
 }
 
 AdabcoStatus input_find(AdabcoContext *context, InputFile *file, const char *name,
@@ -97,13 +130,13 @@ AdabcoStatus input_find(AdabcoContext *context, InputFile *file, const char *nam
     bool numeric = false;
     H5E_BEGIN_TRY {
         const hid_t dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
-        numeric = dataset >= 0 && describe(dataset, table);
+        numeric = dataset >= 0 && describe(file, dataset, table);
         H5Dclose(dataset);
     }
     H5E_END_TRY;
     if (!numeric) {
-        return adabco_reject(context, "%s: '%s' is not a dataset of real numbers", file->path,
-                             name);
+        return adabco_reject(context, "%s: '%s' is not a dataset of real numbers%s", file->path,
+                             name, file->matlab ? "; save a full numeric matrix" : "");
     }
     if (table->axes > 2) {
         return adabco_reject(context, "%s: dataset '%s' has %d axes, and at most 2 are allowed",
@@ -118,7 +151,9 @@ AdabcoStatus input_find(AdabcoContext *context, InputFile *file, const char *nam
 
 static bool read_rows(hid_t file, const InputTable *table, size_t first, size_t count,
                       double *out) {
-    const hsize_t start[] = {first, 0}, sizes[] = {count, table->columns};
+    hsize_t start[] = {0, 0}, sizes[] = {table->columns, table->columns};
+    start[table->transposed] = first;
+    sizes[table->transposed] = count;
     const hid_t dataset = H5Dopen2(file, table->name, H5P_DEFAULT);
     const hid_t stored = H5Dget_space(dataset);
     const hid_t wanted = H5Screate_simple(table->axes, sizes, NULL);
@@ -134,11 +169,19 @@ static bool read_rows(hid_t file, const InputTable *table, size_t first, size_t 
 AdabcoStatus input_read(AdabcoContext *context, InputFile *file, const InputTable *table,
                         size_t first, size_t count, double *out) {
     const size_t entries = count * table->columns;
+    double *stored = table->transposed ? adabco_doubles(context, entries) : out;
+    ADABCO_TRY(adabco_allocated(context));
     bool read = false;
     H5E_BEGIN_TRY {
-        read = entries == 0 || read_rows(file->id, table, first, count, out);
+        read = entries == 0 || read_rows(file->id, table, first, count, stored);
     }
     H5E_END_TRY;
+    if (table->transposed) {
+        for (size_t i = 0; i < entries; i++) {
+            out[i] = stored[i % table->columns * count + i / table->columns];
+        }
+        adabco_release(context, stored);
+    }
     if (!read) {
         return adabco_reject(context,
                              "%s: cannot read dataset '%s': it is damaged, or compressed by a "
@@ -146,7 +189,7 @@ AdabcoStatus input_read(AdabcoContext *context, InputFile *file, const InputTabl
                              file->path, table->name);
     }
     for (size_t i = 0; i < entries; i++) {
-        if (!isfinite(out[i])) {
+        if (!isfinite(out[i]) && !table->unchecked) {
             return adabco_reject(context, "%s: dataset '%s' has %g in row %zu, column %zu",
                                  file->path, table->name, out[i], first + i / table->columns + 1,
                                  i % table->columns + 1);

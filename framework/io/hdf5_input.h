@@ -11,6 +11,8 @@ typedef struct {
     const char *name;
     int axes; /* 0, 1 or 2 */
     size_t rows, columns;
+    bool transposed; /* stored column by column, as MATLAB does; it is read as its author saw it */
+    bool unchecked;  /* set by a caller that checks for itself that entries are finite */
 } InputTable;
 
 /* Whether the path names a regular file in that format. */
@@ -21,6 +23,11 @@ AdabcoStatus input_open(AdabcoContext *context, const char *path, InputFile **fi
 void input_close(InputFile *file);
 
 bool input_has(const InputFile *file, const char *name);
+
+/* Whether the root's member is MATLAB's own bookkeeping. */
+static inline bool input_is_internal(const char *name) {
+    return name[0] == '#';
+}
 
 /* The name of the root's member at an index, in the context's memory; NULL past the last. */
 const char *input_member(AdabcoContext *context, const InputFile *file, size_t index);

@@ -2,11 +2,11 @@
 #include "core/context.h"
 #include "domains/keys.h"
 #include "domains/polytope/hdf5.h"
+#include "io/file.h"
 #include "io/polytopes/formats.h"
 #include "io/polytopes/text.h"
 
-#include <string.h>
-#include <strings.h>
+#include <fnmatch.h>
 
 typedef enum { FORMAT_AUTO, FORMAT_INE, FORMAT_MPS, FORMAT_HDF5 } Format;
 
@@ -16,6 +16,7 @@ typedef struct {
     uint64_t dim;
     const char *file;
     int format;
+    AdabcoWords ignore;
     AdabcoTable inequalities, equalities;
     AdabcoVector bounds, levels;
 
@@ -76,18 +77,23 @@ static AdabcoStatus choose_format(AdabcoContext *context, Given *self) {
         self->levels.count) {
         return adabco_reject(context, "give domain.file or domain.A, b, E and e, not both");
     }
-    const char *dot = strrchr(self->file, '.'), *extension = dot ? dot + 1 : "";
-    for (int format = FORMAT_INE; self->format == FORMAT_AUTO && format_names[format]; format++) {
-        if (strcasecmp(extension, format_names[format]) == 0 ||
-            (format == FORMAT_HDF5 && strcasecmp(extension, "hdf5") == 0)) {
-            self->format = format;
+    static const struct {
+        const char *pattern;
+        Format format;
+    } endings[] = {{"*.ine?(.gz|.bz2|.xz|.zip)", FORMAT_INE},
+                   {"*.mps?(.gz|.bz2|.xz|.zip)", FORMAT_MPS},
+                   {"*.@(h5|hdf5|mat)", FORMAT_HDF5}};
+    for (size_t k = 0; self->format == FORMAT_AUTO && k < sizeof endings / sizeof *endings; k++) {
+        if (fnmatch(endings[k].pattern, self->file, FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
+            self->format = (int)endings[k].format;
         }
     }
     if (self->format == FORMAT_AUTO) {
-        return adabco_reject(context,
-                             "domain.file: %s does not end in .ine, .mps or .h5; if it is one of "
-                             "those, uncompressed, set domain.format",
-                             self->file);
+        return adabco_reject(
+            context,
+            "domain.file: %s does not end in .ine, .mps, .h5 or .mat; if it is one "
+            "of those, set domain.format",
+            self->file);
     }
     return ADABCO_OK;
 }
@@ -97,7 +103,7 @@ static AdabcoStatus read_size(AdabcoContext *context, Given *self, DomainSize *s
     if (self->file) {
         ADABCO_TRY(choose_format(context, self));
         if (self->format == FORMAT_HDF5) {
-            return measure_hdf5(context, self->file, size);
+            return measure_hdf5(context, self->file, self->ignore, size, &self->constraints.remark);
         }
         char *contents = NULL;
         ADABCO_TRY(text_load(context, self->file, &contents));
@@ -123,7 +129,13 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
                              (size_t)self->dim, size->dim);
     }
     self->dim = size->dim;
-    return ADABCO_OK;
+    if (self->file) {
+        const char *remark = self->constraints.remark;
+        size->read =
+            context_format(context, "%s: %zu variables, %zu constraints%s%s", file_name(self->file),
+                           size->dim, size->facets, remark ? "; " : "", remark ? remark : "");
+    }
+    return adabco_allocated(context);
 }
 
 static void destroy(void *state) {
@@ -141,9 +153,11 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
 
 static const AdabcoParameter parameters[] = {
     {"file", ADABCO_PATH, offsetof(Given, file), NULL, NULL, NULL,
-     "a cdd .ine file, an .mps file, or an .h5 file with datasets A, b and optionally E, e"},
+     "a cdd .ine or an .mps file, perhaps compressed, or an .h5 or .mat file with A and b"},
     {"format", ADABCO_CHOICE, offsetof(Given, format), "auto", NULL, format_names,
      "the file's format: by default what its name ends in"},
+    {"ignore", ADABCO_WORDS, offsetof(Given, ignore), NULL, NULL, NULL,
+     "datasets of an HDF5 file that hold no constraints"},
     {"A", ADABCO_TABLE, offsetof(Given, inequalities), NULL, NULL, NULL,
      "instead of a file, the rows of A x <= b"},
     {"b", ADABCO_VECTOR, offsetof(Given, bounds), NULL, NULL, NULL, "one bound for each row of A"},
@@ -157,6 +171,7 @@ const Domain polytope_domain = {.module = {.name = "polytope",
                                            .parameters = parameters,
                                            .state_size = sizeof(Given),
                                            .stateless = true,
-                                           .destroy = destroy},
+                                           .destroy = destroy,
+                                           .revision = 1},
                                 .measure = measure,
                                 .create = create};

@@ -1,18 +1,28 @@
-/* Polytopes in HDF5 files: the datasets A and b, and optionally E and e. */
+/* Polytopes in HDF5 files: A x <= b, E x = e and lb <= x <= ub, each optional. */
 #include "domains/polytope/hdf5.h"
 #include "core/context.h"
 #include "core/group.h"
 #include "core/sizes.h"
 #include "io/hdf5_input.h"
 
-enum { BLOCK_ENTRIES = 1 << 19 };
+#include <string.h>
+
+enum { BLOCK_ENTRIES = 1 << 19, SPELLINGS = 3 };
+
+/* Our names, then those of MATLAB's and SciPy's linprog. */
+static const char *const PAIRS[2][SPELLINGS][2] = {
+    {{"A", "b"}, {"Aineq", "bineq"}, {"A_ub", "b_ub"}},
+    {{"E", "e"}, {"Aeq", "beq"}, {"A_eq", "b_eq"}}};
+static const char *const LIMITS[2] = {"lb", "ub"};
 
 typedef struct {
     AdabcoContext *context;
     const char *path;
     InputFile *file;
     InputTable matrices[2], sides[2]; /* of the inequalities, then of the equalities */
-    size_t dim, count;
+    InputTable limits[2];             /* the lower, then the upper */
+    size_t dim, count;                /* `count` is of the matrices' rows */
+    size_t *limited;                  /* for each further row, its entry among both limits */
 
     double *block;
     size_t block_capacity, block_first, block_rows;
@@ -34,30 +44,101 @@ static AdabcoStatus find_pair(Source *source, size_t part, const char *matrix_na
         return adabco_reject(
             source->context, "%s: '%s' has %zu rows, but '%s' has %zu by %zu entries%s",
             source->path, matrix_name, matrix->rows, side_name, side->rows, side->columns,
-            entries == matrix->columns ? "; MATLAB and Julia store matrices transposed" : "");
+            entries == matrix->columns ? "; Julia and MATLAB's h5write store matrices transposed"
+                                       : "");
     }
     source->count += matrix->rows;
     return ADABCO_OK;
 }
 
+static AdabcoStatus find_matrix(Source *source, size_t part) {
+    const InputTable *matrix = &source->matrices[part];
+    for (size_t k = 0; k < SPELLINGS && !matrix->name; k++) {
+        const char *const *names = PAIRS[part][k];
+        if (input_has(source->file, names[0]) || input_has(source->file, names[1])) {
+            ADABCO_TRY(find_pair(source, part, names[0], names[1]));
+        }
+    }
+    if (matrix->rows > 0 && source->dim > 0 && matrix->columns != source->dim) {
+        return adabco_reject(source->context, "%s: '%s' has %zu columns, but '%s' has %zu",
+                             source->path, source->matrices[0].name, source->dim, matrix->name,
+                             matrix->columns);
+    }
+    source->dim = matrix->rows > 0 ? matrix->columns : source->dim;
+    return ADABCO_OK;
+}
+
+static AdabcoStatus find_limit(Source *source, size_t side) {
+    InputTable *limit = &source->limits[side];
+    if (!input_has(source->file, LIMITS[side])) {
+        return ADABCO_OK;
+    }
+    ADABCO_TRY(input_find(source->context, source->file, LIMITS[side], limit));
+    limit->unchecked = true;
+    const size_t entries = limit->rows * limit->columns;
+    source->dim = source->dim ? source->dim : entries;
+    if (entries > 0 && entries != source->dim) {
+        return adabco_reject(source->context, "%s: '%s' has %zu entries for %zu variables",
+                             source->path, limit->name, entries, source->dim);
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus open_source(Source *source, DomainSize *size) {
     ADABCO_TRY(input_open(source->context, source->path, &source->file));
-    ADABCO_TRY(find_pair(source, 0, "A", "b"));
-    source->dim = source->matrices[0].columns;
-    if (input_has(source->file, "E") || input_has(source->file, "e")) {
-        ADABCO_TRY(find_pair(source, 1, "E", "e"));
+    ADABCO_TRY(find_matrix(source, 0));
+    ADABCO_TRY(find_matrix(source, 1));
+    ADABCO_TRY(find_limit(source, 0));
+    ADABCO_TRY(find_limit(source, 1));
+    if (!source->matrices[0].name && !source->matrices[1].name && source->dim == 0) {
+        return adabco_reject(source->context, "%s has no dataset 'A'", source->path);
     }
-    if (source->matrices[1].rows > 0 && source->matrices[1].columns != source->dim) {
-        return adabco_reject(source->context, "%s: 'A' has %zu columns, but 'E' has %zu",
-                             source->path, source->dim, source->matrices[1].columns);
+    const size_t limits = (size_t)(source->limits[0].rows > 0) + (source->limits[1].rows > 0);
+    return polytope_size(source->context, source->path, source->dim,
+                         source->count + limits * source->dim,
+                         (double)source->dim * (double)(source->count + limits), size);
+}
+
+/* A dataset that is not read may hold constraints, so the job must say that it does not. */
+static AdabcoStatus list_datasets(Source *source, AdabcoWords ignore, const char **list) {
+    const InputTable *tables[] = {source->matrices,  source->sides,  source->matrices + 1,
+                                  source->sides + 1, source->limits, source->limits + 1};
+    const char *name = NULL;
+    *list = NULL;
+    for (size_t index = 0; (name = input_member(source->context, source->file, index)); index++) {
+        bool read = false, ignored = input_is_internal(name);
+        for (size_t k = 0; k < sizeof tables / sizeof(const InputTable *); k++) {
+            read |= tables[k]->name && strcmp(tables[k]->name, name) == 0;
+        }
+        for (size_t k = 0; k < ignore.count; k++) {
+            ignored |= strcmp(ignore.words[k], name) == 0;
+        }
+        if (read && ignored) {
+            return adabco_reject(source->context, "domain.ignore: '%s' is part of the polytope",
+                                 name);
+        }
+        if (!read && !ignored) {
+            return adabco_reject(source->context,
+                                 "%s has a dataset '%s' beside A, b, E, e (or Aeq, beq), lb and "
+                                 "ub; if it holds no constraint, list it in domain.ignore",
+                                 source->path, name);
+        }
+        if (read) {
+            *list = context_format(source->context, "%s %s", *list ? *list : "datasets", name);
+        }
     }
-    return polytope_size(source->context, source->path, source->dim, source->count,
-                         (double)source->dim * (double)source->count, size);
+    return adabco_allocated(source->context);
 }
 
 /* After a failure every row is empty, and the caller reports the failure instead. */
 static size_t read_row(void *opaque, size_t row, size_t *columns, double *values) {
     Source *source = opaque;
+    if (row >= source->count) {
+        const size_t entry = source->limited[row - source->count];
+        columns[0] = entry % source->dim;
+        values[0] = entry < source->dim ? -1 : 1;
+        return 1;
+    }
     if (source->status == ADABCO_OK && row - source->block_first >= source->block_rows) {
         const bool second = row >= source->matrices[0].rows;
         const InputTable *table = &source->matrices[second];
@@ -75,6 +156,29 @@ static size_t read_row(void *opaque, size_t row, size_t *columns, double *values
                         columns, values);
 }
 
+/* Appends a row for each finite limit to the `count` that `bounds` has. */
+static AdabcoStatus read_limits(Source *source, double *bounds, size_t *count) {
+    double *values = adabco_doubles(source->context, source->dim);
+    source->limited = adabco_allocate(source->context, 2 * source->dim, sizeof *source->limited);
+    ADABCO_TRY(adabco_allocated(source->context));
+    for (size_t side = 0; side < 2; side++) {
+        const InputTable *limit = &source->limits[side];
+        ADABCO_TRY(input_read(source->context, source->file, limit, 0, limit->rows, values));
+        for (size_t j = 0; j < limit->rows * limit->columns; j++) {
+            const double bound = side ? values[j] : -values[j];
+            if (!(bound > -INFINITY)) {
+                return adabco_reject(source->context, "%s: entry %zu of '%s' is %g", source->path,
+                                     j + 1, limit->name, values[j]);
+            }
+            if (bound < INFINITY) {
+                source->limited[*count - source->count] = side * source->dim + j;
+                bounds[(*count)++] = bound;
+            }
+        }
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus describe(Source *source, Constraints *constraints) {
     AdabcoContext *context = source->context;
     DomainSize size;
@@ -82,8 +186,8 @@ static AdabcoStatus describe(Source *source, Constraints *constraints) {
     /* A block is never more than a small share of the matrix. */
     source->block_capacity = 1 + smaller(BLOCK_ENTRIES / source->dim, source->count / 8);
     source->block = adabco_doubles(context, source->block_capacity * source->dim);
-    double *bounds = adabco_doubles(context, source->count);
-    bool *equal = adabco_allocate(context, source->count, sizeof *equal);
+    double *bounds = adabco_doubles(context, source->count + 2 * source->dim);
+    bool *equal = adabco_allocate(context, source->count + 2 * source->dim, sizeof *equal);
     ADABCO_TRY(adabco_allocated(context));
     const size_t inequalities = source->matrices[0].rows;
     for (size_t part = 0; part < 2; part++) {
@@ -94,9 +198,11 @@ static AdabcoStatus describe(Source *source, Constraints *constraints) {
     for (size_t i = inequalities; i < source->count; i++) {
         equal[i] = true;
     }
+    size_t count = source->count;
+    ADABCO_TRY(read_limits(source, bounds, &count));
     *constraints = (Constraints){.origin = source->path,
                                  .dim = source->dim,
-                                 .count = source->count,
+                                 .count = count,
                                  .read_row = read_row,
                                  .source = source,
                                  .bounds = bounds,
@@ -104,9 +210,13 @@ static AdabcoStatus describe(Source *source, Constraints *constraints) {
     return ADABCO_OK;
 }
 
-AdabcoStatus measure_hdf5(AdabcoContext *context, const char *path, DomainSize *size) {
+AdabcoStatus measure_hdf5(AdabcoContext *context, const char *path, AdabcoWords ignore,
+                          DomainSize *size, const char **datasets) {
     Source source = {.context = context, .path = path};
-    const AdabcoStatus status = open_source(&source, size);
+    AdabcoStatus status = open_source(&source, size);
+    if (status == ADABCO_OK) {
+        status = list_datasets(&source, ignore, datasets);
+    }
     input_close(source.file);
     return status;
 }

@@ -22,6 +22,7 @@ typedef struct {
     const double *objective; /* may be NULL */
     double objective_offset;
     const char *unbounded_advice; /* may be NULL */
+    const char *remark;           /* on how the file was read; may be NULL */
 } Constraints;
 
 /* A RowSource's answer for sign * a dense row, which may be `values` itself. */

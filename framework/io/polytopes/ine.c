@@ -3,6 +3,7 @@
 #include "io/polytopes/formats.h"
 #include "io/polytopes/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -36,6 +37,18 @@ static size_t read_row(void *source, size_t row, size_t *columns, double *values
 
 static bool is_word(const char *word, const char *keyword) {
     return strcasecmp(word, keyword) == 0;
+}
+
+/* cdd matches an option by its start. A name may start in the same way, but no count follows it. */
+static bool lists_equalities(const Text *text, const char *word) {
+    static const char *const options[] = {"linearity", "equality", "partial_enum"};
+    const bool counted = isdigit((unsigned char)text->line[strspn(text->line, " \t")]);
+    for (size_t k = 0; k < sizeof options / sizeof *options; k++) {
+        if (strncasecmp(word, options[k], strlen(options[k])) == 0) {
+            return counted || is_word(word, options[k]) || is_word(word, "partial_enumeration");
+        }
+    }
+    return false;
 }
 
 /* lrs writes ***** for a number of rows that it does not know. */
@@ -101,8 +114,7 @@ static AdabcoStatus read_options(Parser *parser, bool *begun) {
             return text_reject(text, "this file lists vertices; convert it to inequalities (an "
                                      "H-representation) with cdd or lrs");
         }
-        if (is_word(word, "linearity") || is_word(word, "equality") ||
-            is_word(word, "partial_enum")) {
+        if (lists_equalities(text, word)) {
             ADABCO_TRY(read_linearity(parser));
         }
         parser->nonnegative |= is_word(word, "nonnegative") && !text_next_word(text);
@@ -216,9 +228,16 @@ AdabcoStatus parse_ine(AdabcoContext *context, const char *path, char *contents,
         return text_reject(&parser.text, "the header gives %zu rows, but there are only %zu",
                            (size_t)promised, parser.table->rows);
     }
+    const bool nonnegative = parser.nonnegative;
+    parser.nonnegative = false;
     ADABCO_TRY(read_options(&parser, &begun));
     if (begun) {
         return text_reject(&parser.text, "a second 'begin'; a file holds one polytope");
     }
-    return describe(&parser, constraints);
+    const bool late = parser.nonnegative && !nonnegative;
+    parser.nonnegative = nonnegative;
+    ADABCO_TRY(describe(&parser, constraints));
+    constraints->remark =
+        late ? "'nonnegative' after 'end' has no effect, as in cdd and lrs" : NULL;
+    return ADABCO_OK;
 }

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -22,7 +23,8 @@ static const double NO_LIMIT = 1e20;
 
 typedef struct {
     Text text;
-    bool fixed; /* fields are found by their columns, so that names may hold spaces */
+    bool fixed;  /* fields are found by their columns, so that names may hold spaces */
+    bool sensed; /* OBJSENSE has been read */
     Section section;
     const char *set_names[SECTIONS];
     char *fields[MOST_FIELDS + 1];
@@ -36,6 +38,26 @@ static bool field_is(const Parser *parser, size_t index, const char *word) {
     return strcasecmp(parser->fields[index], word) == 0;
 }
 
+static void *find_name(struct hsearch_data *table, char *name) {
+    ENTRY *entry = NULL;
+    return hsearch_r((ENTRY){.key = name}, FIND, &entry, table) ? entry->data : NULL;
+}
+
+/* GLPK starts a comment with a $ where a row's or column's name could follow. */
+static bool starts_comment(Parser *parser, char *rest) {
+    if (parser->count < 2 || *rest != '$') {
+        return false;
+    }
+    char *end = rest + strcspn(rest, " \t");
+    const char after = *end;
+    *end = '\0';
+    const bool named =
+        parser->section != ROWS &&
+        find_name(parser->section == BOUNDS ? &parser->column_names : &parser->row_names, rest);
+    *end = after;
+    return !named;
+}
+
 static bool split_fixed(Parser *parser) {
     static const size_t spans[MOST_FIELDS][2] = {{1, 3},   {4, 12},  {14, 22},
                                                  {24, 36}, {39, 47}, {49, 61}};
@@ -43,6 +65,9 @@ static bool split_fixed(Parser *parser) {
     const size_t length = strlen(line);
     for (size_t k = 0, at = 1; k < MOST_FIELDS && at < length; k++) {
         at += strspn(line + at, " ");
+        if (starts_comment(parser, line + at)) {
+            break;
+        }
         size_t end = spans[k][1] < length ? spans[k][1] : length;
         if (at >= end) {
             continue;
@@ -67,15 +92,11 @@ static AdabcoStatus split(Parser *parser) {
                                    : text_reject(&parser->text, "a field is outside its columns");
     }
     while (parser->count <= MOST_FIELDS &&
-           (parser->fields[parser->count] = text_next_word(&parser->text))) {
+           (parser->fields[parser->count] = text_next_word(&parser->text)) &&
+           !starts_comment(parser, parser->fields[parser->count])) {
         parser->count++;
     }
     return ADABCO_OK;
-}
-
-static void *find_name(struct hsearch_data *table, char *name) {
-    ENTRY *entry = NULL;
-    return hsearch_r((ENTRY){.key = name}, FIND, &entry, table) ? entry->data : NULL;
 }
 
 /* The tables have room for every word of the file. */
@@ -102,6 +123,7 @@ static AdabcoStatus read_limit(const Parser *parser, const char *word, double *l
 
 static AdabcoStatus read_sense(Parser *parser) {
     const size_t last = parser->count - 1;
+    parser->sensed = true;
     parser->program.maximize = field_is(parser, last, "MAX") || field_is(parser, last, "MAXIMIZE");
     if (!parser->program.maximize && !field_is(parser, last, "MIN") &&
         !field_is(parser, last, "MINIMIZE")) {
@@ -306,8 +328,14 @@ static AdabcoStatus read_line(Parser *parser) {
 
 static AdabcoStatus read_sections(Parser *parser) {
     while (text_next_line(&parser->text)) {
-        if (parser->text.line[0] != '*') {
+        const char *line = parser->text.line;
+        if (line[0] != '*') {
             ADABCO_TRY(read_line(parser));
+        } else if (!parser->sensed) {
+            /* PuLP's only record of the sense is this comment. */
+            int matched = 0;
+            sscanf(line, "* %*1[Ss]%*4[ENSens] : %*1[Mm]%*1[Aa]%*1[Xx]%n", &matched);
+            parser->program.maximize |= matched > 0;
         }
         if (parser->section == ENDATA) {
             return check_bounds(parser);
@@ -352,6 +380,9 @@ AdabcoStatus parse_mps(AdabcoContext *context, const char *path, char *contents,
     }
     if (context_report(parser->text.context, status, &context->error) == ADABCO_OK) {
         status = program_constraints(context, &parser->program, path, constraints);
+        constraints->remark = !constraints->objective    ? NULL
+                              : parser->program.maximize ? "an objective to maximise"
+                                                         : "an objective to minimise";
     }
     context_close(&first);
     context_close(&second);

@@ -7,22 +7,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LARGEST_FILE = 1000000000, LONGEST_NUMBER = 400 };
 
 static const char BLANKS[] = " \t\f\v", SEPARATORS[] = " \t\f\v\r\n";
 
 AdabcoStatus text_load(AdabcoContext *context, const char *path, char **contents) {
-    size_t size = 0;
-    ADABCO_TRY(file_size(context, "domain.file", path, &size));
-    if (size > LARGEST_FILE) {
+    struct stat facts;
+    if (stat(path, &facts) == 0 && facts.st_size > LARGEST_FILE) {
         return adabco_reject(context, "domain.file: %s is over the limit of 1 GB", path);
     }
-    ADABCO_TRY(file_read(context, "domain.file: cannot read", path, size, contents, &size));
-    if (strlen(*contents) != size) {
-        return adabco_reject(context, "%s is not UTF-8 text; save it as that, uncompressed", path);
-    }
-    return ADABCO_OK;
+    size_t length = 0;
+    return file_load_text(context, "domain.file", path, contents, &length);
 }
 
 Text text_start(AdabcoContext *context, const char *path, char *contents) {

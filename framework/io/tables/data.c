@@ -97,8 +97,7 @@ AdabcoStatus adabco_data_parse(AdabcoContext *context, const AdabcoDataSource *s
                                const char *text, size_t length, AdabcoData *data) {
     *data = (AdabcoData){.file = source->file};
     if (memchr(text, '\0', length)) {
-        return adabco_reject(context, "%s is not UTF-8 text; save it as CSV in UTF-8, uncompressed",
-                             source->file);
+        return adabco_reject(context, "%s is not UTF-8 text; save it as that", source->file);
     }
     if (source->dataset) {
         return adabco_reject(context, "loss.dataset applies to HDF5 files, and %s is text",
@@ -120,16 +119,14 @@ AdabcoStatus adabco_data_read(AdabcoContext *context, const AdabcoDataSource *so
     if (!source->file) {
         return adabco_reject(context, "loss.file is missing: this loss reads its data from a file");
     }
-    size_t length = 0;
-    ADABCO_TRY(file_size(context, "loss.file", source->file, &length));
     if (source->format == ADABCO_FORMAT_AUTO ? input_is_hdf5(source->file)
                                              : source->format == ADABCO_FORMAT_HDF5) {
         *data = (AdabcoData){.file = source->file};
         return read_hdf5(context, source, data);
     }
-    ADABCO_TRY(adabco_expect_memory(context, 3 * (double)length, source->file));
     char *text = NULL;
-    ADABCO_TRY(file_read(context, "loss.file: cannot read", source->file, length, &text, &length));
+    size_t length = 0;
+    ADABCO_TRY(file_load_text(context, "loss.file", source->file, &text, &length));
     const AdabcoStatus status = adabco_data_parse(context, source, text, length, data);
     adabco_release(context, text);
     return status;
