@@ -33,8 +33,11 @@ static bool is_close(Replay *replay, double stored, double recomputed, double sc
 /* Points share one scale, since an iterate may be the origin up to rounding. So do sums of losses,
  * whose differences may be 0 likewise. */
 static double *scale_of(Replay *replay, Field field) {
-    const bool is_total =
-        field == FIELD_REGRET || field == FIELD_DYNAMIC_REGRET || field == FIELD_COMPARATOR_GAP;
+    const ExperimentFacts *facts = &replay->run->shape.facts;
+    const bool is_total = field == FIELD_REGRET || field == FIELD_DYNAMIC_REGRET ||
+                          field == FIELD_COMPARATOR_GAP ||
+                          field == declared_field(facts, "standing_regret") ||
+                          field == declared_field(facts, "simple_regret");
     const bool is_point = field_formats[field].axis == AXIS_COORDINATE;
     return &replay->scales[is_point ? FIELD_X : is_total ? FIELD_CUMULATIVE_LOSS : field];
 }
@@ -152,6 +155,20 @@ static AdabcoStatus compare_comparator(Replay *replay) {
     return compare_entry(replay, FIELD_COMPARATOR_GAP, 0, &stored_gap, &gap);
 }
 
+static AdabcoStatus compare_mean_iterate(Replay *replay) {
+    AdabcoContext *context = &replay->problem.context;
+    const ArchiveRun *run = replay->run;
+    if (run->status != RUN_FINISHED || !run->shape.facts.has_mean_iterate) {
+        return ADABCO_OK;
+    }
+    double *stored = adabco_doubles(context, run->shape.facts.dim);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(
+        archive_read(context, replay->replayer->archive, run, FIELD_MEAN_ITERATE, 0, 1, stored));
+    return compare_entry(replay, FIELD_MEAN_ITERATE, 0, stored,
+                         experiment_mean_iterate(replay->experiment));
+}
+
 static AdabcoStatus compare_row(Replay *replay, double *const block[COLUMN_COUNT], size_t row) {
     const RunShape *shape = &replay->run->shape;
     const uint64_t played = experiment_round(replay->experiment);
@@ -219,6 +236,7 @@ static AdabcoStatus compare_run(Replay *replay, AdabcoJob *job) {
         ADABCO_TRY(experiment_prepare(replay->experiment, REHEARSAL_ROUNDS, &ready));
     }
     ADABCO_TRY(compare_rows(replay));
+    ADABCO_TRY(group_agree(context, compare_mean_iterate(replay)));
     return replay->run->shape.facts.has_regret ? group_agree(context, compare_comparator(replay))
                                                : ADABCO_OK;
 }

@@ -23,6 +23,7 @@ const FieldFormat field_formats[FIELD_COUNT] = {
                           AXIS_COORDINATE},
     [FIELD_COMPARATOR_GAP] = {"comparator_gap",
                               "a proven bound on the comparator's total loss above the minimum"},
+    [FIELD_MEAN_ITERATE] = {"mean_iterate", "the mean of x_t over all rounds", AXIS_COORDINATE},
     [FIELD_SECONDS_SETUP] = {"seconds_setup", "time spent building the run"},
     [FIELD_SECONDS_COMPARATOR] = {"seconds_comparator", "time spent finding the comparator"},
     [FIELD_SECONDS_ROUNDS] = {"seconds_rounds", "time spent playing rounds"},
@@ -64,9 +65,9 @@ Field declared_field(const ExperimentFacts *facts, const char *name) {
 }
 
 bool field_name_is_reserved(const char *name) {
-    static const char *const others[] = {"coordinate",    "mode",         "run",
-                                         "configuration", "replicate",    "last_round",
-                                         "certificate",   "clamped_share"};
+    static const char *const others[] = {"coordinate",    "mode",          "run",
+                                         "configuration", "replicate",     "last_round",
+                                         "certificate",   "clamped_share", "relative_regret"};
     bool reserved = false;
     for (size_t k = 0; k < sizeof others / sizeof *others; k++) {
         reserved = reserved || strcmp(others[k], name) == 0;
@@ -86,6 +87,8 @@ static bool has_field(const ExperimentFacts *facts, Field field) {
         return facts->has_regret;
     case FIELD_DYNAMIC_REGRET:
         return facts->has_dynamic_regret;
+    case FIELD_MEAN_ITERATE:
+        return facts->has_mean_iterate;
     case FIELD_ETA:
         return facts->has_eta;
     case FIELD_DELTA:

@@ -25,7 +25,9 @@ void archive_start_library(void) {
 double layout_bytes(const RunShape *shape) {
     const ExperimentFacts *facts = &shape->facts;
     const size_t scales = (facts->dim + field_width(facts, FIELD_SPECTRUM)) * sizeof(int64_t);
-    return METADATA_BYTES + (double)(scales + field_bytes(facts, FIELD_COMPARATOR)) +
+    return METADATA_BYTES +
+           (double)(scales + field_bytes(facts, FIELD_COMPARATOR) +
+                    field_bytes(facts, FIELD_MEAN_ITERATE)) +
            (double)shape->planned_rows * (double)row_bytes(facts);
 }
 

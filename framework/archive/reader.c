@@ -170,6 +170,7 @@ static bool read_shape(AdabcoContext *context, hid_t group, RunShape *shape) {
     ExperimentFacts *facts = &shape->facts;
     facts->has_regret = holds(group, FIELD_REGRET);
     facts->has_dynamic_regret = holds(group, FIELD_DYNAMIC_REGRET);
+    facts->has_mean_iterate = holds(group, FIELD_MEAN_ITERATE);
     facts->has_eta = holds(group, FIELD_ETA);
     facts->has_delta = holds(group, FIELD_DELTA);
     facts->has_bound = holds(group, FIELD_BOUND);

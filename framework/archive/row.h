@@ -35,6 +35,7 @@ typedef struct {
     bool approximate; /* the barrier is sampled; rows have `sampling_error` */
     bool reactive;    /* the loss reacts to past plays, so `bound` does not bound the regret */
     bool has_regret, has_dynamic_regret, has_eta, has_delta, has_bound, has_spectrum;
+    bool has_mean_iterate; /* false only in runs of release 0.1 */
 
     size_t declared_count;
     DeclaredColumn declared[ADABCO_MOST_COLUMNS];

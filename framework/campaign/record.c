@@ -114,6 +114,9 @@ void record_end(Recorder *recorder, const Experiment *experiment, RunStatus stat
         snprintf(text, sizeof text, "%s", message);
         set(recorder, FIELD_MESSAGE, text);
     }
+    if (status == RUN_FINISHED && experiment_facts(experiment)->has_mean_iterate) {
+        set(recorder, FIELD_MEAN_ITERATE, experiment_mean_iterate(experiment));
+    }
     record_seconds(recorder, experiment);
     if (writing(recorder)) {
         check(recorder, writer_end(&recorder->context, &recorder->writer, status));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double MOST_ROWS = 500, MOST_BYTES = 81e6;
+static const double MOST_ROWS = 500, MOST_BYTES = 73e6;
 
 /* Beyond a few megabytes, the rows may take only a small share of the run's time. */
 static const double FREE_BYTES = 4e6, SHARE_OF_TIME = 0.02, BYTE_SECONDS = 3e-9;

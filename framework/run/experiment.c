@@ -6,6 +6,7 @@
 #include "core/context.h"
 #include "core/snapshot.h"
 #include "run/comparator.h"
+#include "run/fixed_points.h"
 #include "run/learner.h"
 #include "run/oracle.h"
 
@@ -28,6 +29,7 @@ struct Experiment {
     ExperimentFacts facts;
     ExperimentSeconds seconds;
     Accounts accounts;
+    FixedPoints fixed_points;
     const double *declared[ADABCO_MOST_COLUMNS]; /* the values of facts.declared */
 
     bool ready; /* the comparator is known */
@@ -67,6 +69,7 @@ static ExperimentFacts gather_facts(const Experiment *self) {
         .reactive = problem->loss_traits.reactive,
         .has_regret = loss->minimize || loss->total,
         .has_dynamic_regret = problem->loss_traits.moving,
+        .has_mean_iterate = true,
         .has_eta = !isnan(reported->eta),
         .has_delta = !isnan(reported->delta),
         .has_bound = !isnan(reported->bound),
@@ -95,6 +98,7 @@ static AdabcoStatus gather_columns(Experiment *self) {
 AdabcoStatus experiment_match_columns(Experiment *experiment, const ExperimentFacts *stored) {
     AdabcoContext *context = &experiment->problem->context;
     experiment->facts.declared_count = 0;
+    experiment->facts.has_mean_iterate = stored->has_mean_iterate;
     for (size_t k = 0; k < stored->declared_count; k++) {
         const AdabcoColumn *column = column_find(context, stored->declared[k].name);
         if (!column) {
@@ -146,10 +150,11 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
     }
     ADABCO_TRY(learner_create(problem, &self->oracle.whole_run.constants, teller, &self->learner));
     self->facts = gather_facts(self);
-    ADABCO_TRY(gather_columns(self));
     if (self->facts.reactive && self->facts.has_regret) {
         ADABCO_TRY(keep_first_state(self));
     }
+    ADABCO_TRY(fixed_points_create(&self->oracle, self->facts.has_regret, &self->fixed_points));
+    ADABCO_TRY(gather_columns(self));
     self->seconds.setup = clock_seconds() - start;
     if (self->learner.geometry) {
         self->learner.geometry->leader.factor_seconds = 0;
@@ -172,6 +177,10 @@ ExperimentSeconds experiment_seconds(const Experiment *experiment) {
 const double *experiment_comparator(const Experiment *experiment, double *gap) {
     *gap = experiment->comparator_gap;
     return experiment->comparator;
+}
+
+const double *experiment_mean_iterate(const Experiment *experiment) {
+    return fixed_points_mean(&experiment->fixed_points, experiment->learner.round);
 }
 
 uint64_t experiment_round(const Experiment *experiment) {
@@ -251,8 +260,10 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
     }
     if (self->ready) {
         ADABCO_TRY(settle_accounts(self, loss));
+        ADABCO_TRY(fixed_points_add(&self->fixed_points, round, query.x, self->comparator_loss));
     }
     if (row) {
+        ADABCO_TRY(fixed_points_report(&self->fixed_points, round, self->comparator_loss));
         ADABCO_TRY(describe_query(self, &query, row));
         row->loss = loss + self->problem->loss_settings.offset;
         row->feedback = (feedback[0] + feedback[1]) / 2;
@@ -322,5 +333,6 @@ AdabcoStatus experiment_visit(Experiment *experiment, AdabcoSnapshot *snapshot) 
     ADABCO_KEEP(snapshot, experiment->comparator_gap);
     ADABCO_KEEP(snapshot, experiment->comparator_loss);
     adabco_keep(snapshot, experiment->comparator, experiment->facts.dim * sizeof(double));
+    fixed_points_visit(&experiment->fixed_points, snapshot);
     return visit_players(experiment, snapshot);
 }

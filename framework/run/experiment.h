@@ -27,6 +27,9 @@ AdabcoStatus experiment_prepare(Experiment *experiment, uint64_t rounds, bool *r
 /* Once ready, in a run that has regret. */
 const double *experiment_comparator(const Experiment *experiment, double *gap);
 
+/* The mean of the iterates so far, after at least one round. */
+const double *experiment_mean_iterate(const Experiment *experiment);
+
 /* Rounds played so far, not counting a rehearsal. */
 uint64_t experiment_round(const Experiment *experiment);
 

@@ -20,7 +20,7 @@ def load(path):
 
 
 def columns(run):
-    fixed = ("comparator", "coordinate", "mode")
+    fixed = ("comparator", "mean_iterate", "coordinate", "mode")
     return [name for name, data in run.items() if np.ndim(data) and name not in fixed]
 
 
