@@ -3,34 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { SLOTS = 2, PAGE = 4096 };
-
-typedef struct {
-    uint64_t checksum;
-    uint64_t sequence; /* from 1 */
-    uint64_t rows;
-} SlotHeader;
-
-static uint64_t whole_pages(uint64_t bytes) {
-    return (bytes + PAGE - 1) / PAGE * PAGE;
-}
-
-uint64_t checkpoint_extent(const RunShape *shape) {
-    return shape->checkpoint_bytes
-               ? SLOTS * whole_pages(sizeof(SlotHeader) + shape->checkpoint_bytes)
-               : 0;
-}
-
-void checkpoints_place(RunPlace *places, uint64_t count, uint64_t end) {
-    uint64_t offset = whole_pages(end);
-    for (uint64_t i = 0; i < count; i++) {
-        places[i].checkpoint_offset = offset;
-        offset += checkpoint_extent(&places[i].shape);
-    }
-}
-
 static uint64_t slot_offset(const RunPlace *place, uint64_t slot) {
-    return place->checkpoint_offset + slot * (checkpoint_extent(&place->shape) / SLOTS);
+    return place->checkpoint_offset + slot * (checkpoint_extent(&place->shape) / CHECKPOINT_SLOTS);
 }
 
 /* It also covers whose state this is, and the version, since another may order its state otherwise.
@@ -47,7 +21,7 @@ AdabcoStatus checkpoint_save(AdabcoContext *context, Writer *writer, const void 
     ADABCO_TRY(writer_commit(context, writer));
     SlotHeader header = {.sequence = writer->checkpoints + 1, .rows = writer->rows};
     header.checksum = checksum(place, &header, state);
-    const uint64_t offset = slot_offset(place, header.sequence % SLOTS);
+    const uint64_t offset = slot_offset(place, header.sequence % CHECKPOINT_SLOTS);
     ADABCO_TRY(
         writer_put(context, writer, offset + sizeof header, state, place->shape.checkpoint_bytes));
     ADABCO_TRY(writer_put(context, writer, offset, &header, sizeof header));
@@ -58,15 +32,15 @@ AdabcoStatus checkpoint_save(AdabcoContext *context, Writer *writer, const void 
 
 bool checkpoint_load(Writer *writer, void *state) {
     const RunPlace *place = writer->place;
-    SlotHeader headers[SLOTS];
-    for (uint64_t slot = 0; slot < SLOTS; slot++) {
+    SlotHeader headers[CHECKPOINT_SLOTS];
+    for (uint64_t slot = 0; slot < CHECKPOINT_SLOTS; slot++) {
         if (!writer_get(writer, slot_offset(place, slot), &headers[slot], sizeof *headers)) {
             headers[slot] = (SlotHeader){0};
         }
     }
     const uint64_t newest = headers[1].sequence > headers[0].sequence;
-    for (uint64_t age = 0; age < SLOTS; age++) {
-        const uint64_t slot = (newest + age) % SLOTS;
+    for (uint64_t age = 0; age < CHECKPOINT_SLOTS; age++) {
+        const uint64_t slot = (newest + age) % CHECKPOINT_SLOTS;
         const SlotHeader *header = &headers[slot];
         if (header->sequence > 0 && header->rows <= writer->counted &&
             writer_get(writer, slot_offset(place, slot) + sizeof *header, state,
@@ -80,11 +54,12 @@ bool checkpoint_load(Writer *writer, void *state) {
     return false;
 }
 
-AdabcoStatus checkpoint_discard(AdabcoContext *context, Writer *writer) {
+AdabcoStatus checkpoint_rewind(AdabcoContext *context, Writer *writer) {
     const SlotHeader empty = {0};
-    for (uint64_t slot = 0; writer->place->shape.checkpoint_bytes > 0 && slot < SLOTS; slot++) {
+    const bool restarts = writer->checkpoints == 0 && writer->place->shape.checkpoint_bytes > 0;
+    for (uint64_t slot = 0; restarts && slot < CHECKPOINT_SLOTS; slot++) {
         ADABCO_TRY(
             writer_put(context, writer, slot_offset(writer->place, slot), &empty, sizeof empty));
     }
-    return ADABCO_OK;
+    return writer_forget(context, writer);
 }

@@ -5,19 +5,14 @@
 
 #include "archive/writer.h"
 
-/* Gives each run its slots, from the end of the HDF5 data on. */
-void checkpoints_place(RunPlace *places, uint64_t count, uint64_t end);
-
-/* The bytes of both slots. */
-uint64_t checkpoint_extent(const RunShape *shape);
-
 /* Commits the current run's rows, then stores a state of shape.checkpoint_bytes. */
 AdabcoStatus checkpoint_save(AdabcoContext *context, Writer *writer, const void *state);
 
 /* Reads the current run's newest whole checkpoint, if it has one, and goes back to its row. */
 bool checkpoint_load(Writer *writer, void *state);
 
-/* For a run that starts again, whose old checkpoints another version might still accept. */
-AdabcoStatus checkpoint_discard(AdabcoContext *context, Writer *writer);
+/* writer_forget, for a run that may start again: then its old checkpoints go too, since another
+ * version might still accept them. */
+AdabcoStatus checkpoint_rewind(AdabcoContext *context, Writer *writer);
 
 #endif

@@ -1,7 +1,6 @@
 #include "archive/layout.h"
 
 #include "archive/attributes.h"
-#include "archive/checkpoint.h"
 #include "archive/lock.h"
 #include "core/context.h"
 

@@ -2,14 +2,7 @@
 #ifndef ARCHIVE_LAYOUT_H
 #define ARCHIVE_LAYOUT_H
 
-#include "archive/reader.h"
-
-/* Where a run's bytes lie in the file. */
-typedef struct {
-    RunShape shape;
-    uint64_t offsets[FIELD_COUNT];
-    uint64_t checkpoint_offset;
-} RunPlace;
+#include "archive/place.h"
 
 /* For a program that creates archives, before it starts MPI. HDF5 would otherwise close, at exit or
  * in MPI_Finalize, a file whose closing has already failed on a full disk, and crash. */
@@ -22,9 +15,5 @@ double layout_bytes(const RunShape *shape);
  * receive the rest. `*end` is the size of the file without checkpoints. */
 AdabcoStatus layout_create(AdabcoContext *context, const char *path, const ArchiveHeader *header,
                            const char *const *jobs, RunPlace *places, uint64_t *end);
-
-/* The same places and end for an existing archive, with the state of each run. */
-AdabcoStatus layout_find(AdabcoContext *context, Archive *archive, RunPlace *places,
-                         RunStatus *statuses, uint64_t *end);
 
 #endif

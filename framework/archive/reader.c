@@ -1,7 +1,6 @@
 #include "archive/reader.h"
 
 #include "archive/attributes.h"
-#include "archive/checkpoint.h"
 #include "core/column.h"
 #include "core/context.h"
 #include "io/hdf5_input.h"
@@ -285,8 +284,8 @@ static AdabcoStatus locate_run(AdabcoContext *context, Archive *archive, uint64_
     return ADABCO_OK;
 }
 
-AdabcoStatus layout_find(AdabcoContext *context, Archive *archive, RunPlace *places,
-                         RunStatus *statuses, uint64_t *end) {
+AdabcoStatus archive_places(AdabcoContext *context, Archive *archive, RunPlace *places,
+                            RunStatus *statuses, uint64_t *end) {
     for (uint64_t i = 0; i < archive->header.runs; i++) {
         AdabcoContext scratch = context_scratch(context);
         ADABCO_TRY(context_finish(&scratch, context,

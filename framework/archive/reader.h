@@ -2,7 +2,7 @@
 #ifndef ARCHIVE_READER_H
 #define ARCHIVE_READER_H
 
-#include "archive/format.h"
+#include "archive/place.h"
 
 typedef struct Archive Archive;
 
@@ -34,5 +34,10 @@ AdabcoStatus archive_run(AdabcoContext *context, Archive *archive, uint64_t inde
  */
 AdabcoStatus archive_read(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
                           Field field, uint64_t first, uint64_t count, double *values);
+
+/* Where each run lies and its status, for a writer. `*end` is the size of the file without
+ * checkpoints. */
+AdabcoStatus archive_places(AdabcoContext *context, Archive *archive, RunPlace *places,
+                            RunStatus *statuses, uint64_t *end);
 
 #endif

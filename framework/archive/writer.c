@@ -1,7 +1,5 @@
 #include "archive/writer.h"
 
-#include "archive/checkpoint.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -113,9 +111,6 @@ static AdabcoStatus blank_column(AdabcoContext *context, Writer *writer, Field c
 }
 
 AdabcoStatus writer_forget(AdabcoContext *context, Writer *writer) {
-    if (writer->checkpoints == 0) {
-        ADABCO_TRY(checkpoint_discard(context, writer));
-    }
     writer->counted = writer->rows;
     ADABCO_TRY(writer_set(context, writer, FIELD_ROWS, &writer->counted));
     ADABCO_TRY(writer_synchronise(context, writer));

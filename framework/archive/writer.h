@@ -3,7 +3,7 @@
 #ifndef ARCHIVE_WRITER_H
 #define ARCHIVE_WRITER_H
 
-#include "archive/layout.h"
+#include "archive/place.h"
 
 enum { WRITER_BUFFER_BYTES = 1 << 20, WRITER_ENDINGS = 1024 };
 

@@ -1,6 +1,7 @@
 #include "campaign/campaign.h"
 
 #include "archive/provenance.h"
+#include "archive/reader.h"
 #include "campaign/validate.h"
 #include "campaign/work.h"
 #include "core/context.h"
@@ -152,7 +153,7 @@ static AdabcoStatus read_archive(Campaign *campaign, ArchiveHeader *header) {
     }
     if (status == ADABCO_OK) {
         status =
-            layout_find(context, archive, campaign->places, campaign->statuses, &campaign->end);
+            archive_places(context, archive, campaign->places, campaign->statuses, &campaign->end);
     }
     archive_close(archive);
     return status;

@@ -55,7 +55,7 @@ void record_changes(Recorder *recorder, uint64_t round, const char *changes, boo
         set(recorder, FIELD_CHANGES, text);
     }
     if (writing(recorder) && started && (text[0] || writer->place->shape.checkpoint_bytes == 0)) {
-        check(recorder, writer_forget(&recorder->context, writer));
+        check(recorder, checkpoint_rewind(&recorder->context, writer));
     }
 }
 

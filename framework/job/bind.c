@@ -312,7 +312,7 @@ AdabcoStatus job_kind(AdabcoContext *context, const AdabcoJob *job, const char *
         return ADABCO_OK;
     }
     ADABCO_TRY(bind_value(&(Binding){context, section, &parameter}, value, (void *)kind));
-    ADABCO_TRY(plugins_load(context, job));
+    ADABCO_TRY(job_load_plugins(context, job));
     const AdabcoModule *module = NULL;
     if (section_kind(section) != KIND_COUNT &&
         registry_find(context, job->plugins->registry, section_kind(section), *kind, &module) !=
@@ -325,7 +325,7 @@ AdabcoStatus job_kind(AdabcoContext *context, const AdabcoJob *job, const char *
 
 AdabcoStatus job_input_files(AdabcoContext *context, const AdabcoJob *job,
                              const JobSection *sections, size_t count, AdabcoWords *paths) {
-    ADABCO_TRY(plugins_load(context, job));
+    ADABCO_TRY(job_load_plugins(context, job));
     const char **files = adabco_allocate(context, JOB_MOST_KEYS + JOB_MOST_PLUGINS, sizeof *files);
     ADABCO_TRY(adabco_allocated(context));
     *paths = (AdabcoWords){.words = files, .directory = "/"};

@@ -69,7 +69,7 @@ void emitter_close_map(Emitter *emitter) {
 }
 
 AdabcoStatus emitter_start(Emitter *emitter, AdabcoContext *context, const AdabcoJob *job) {
-    ADABCO_TRY(plugins_load(context, job));
+    ADABCO_TRY(job_load_plugins(context, job));
     *emitter = (Emitter){.scratch = context_scratch(context), .job = job};
     emitter->stream = open_memstream(&emitter->text, &emitter->length);
     if (!emitter->stream) {

@@ -69,3 +69,13 @@ bool job_has_section(const AdabcoJob *job, const char *section) {
 const char *key_path(AdabcoContext *context, const char *section, const char *name) {
     return context_format(context, "%s%s%s", section, section[0] && name[0] ? "." : "", name);
 }
+
+AdabcoStatus job_load_plugins(AdabcoContext *context, const AdabcoJob *job) {
+    return plugins_load(context, job->plugins, &job->plugin_names);
+}
+
+AdabcoStatus job_registry(AdabcoContext *context, AdabcoJob *job, Registry **registry) {
+    ADABCO_TRY(job_load_plugins(context, job));
+    *registry = job->plugins->registry;
+    return ADABCO_OK;
+}

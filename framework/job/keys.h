@@ -3,9 +3,9 @@
 #define JOB_KEYS_H
 
 #include "job/job.h"
-#include "job/value.h"
+#include "job/plugins.h"
 
-enum { JOB_MOST_KEYS = 256, JOB_MOST_PLUGINS = 64 };
+enum { JOB_MOST_KEYS = 256 };
 
 typedef struct {
     const char *section; /* "" at the top level */
@@ -19,15 +19,6 @@ typedef struct {
     size_t count;
     Key keys[JOB_MOST_KEYS];
 } KeyList;
-
-typedef struct {
-    Registry *registry;
-    bool current; /* all that the job names are loaded */
-    size_t count;
-    char *paths[JOB_MOST_PLUGINS];
-    void *handles[JOB_MOST_PLUGINS];
-    uint64_t hashes[JOB_MOST_PLUGINS];
-} Plugins;
 
 struct AdabcoJob {
     AdabcoContext memory;
@@ -54,7 +45,6 @@ AdabcoStatus keys_put(AdabcoContext *context, KeyList *list, Key key);
 const char *key_path(AdabcoContext *context, const char *section, const char *name);
 
 /* job_registry for a job that is otherwise left alone. */
-AdabcoStatus plugins_load(AdabcoContext *context, const AdabcoJob *job);
-void plugins_unload(Plugins *plugins);
+AdabcoStatus job_load_plugins(AdabcoContext *context, const AdabcoJob *job);
 
 #endif

@@ -1,8 +1,6 @@
-/* Finds and loads the plugins of a job and of ADABCO_PLUGIN_PATH. */
-#include "job/keys.h"
+#include "job/plugins.h"
 
 #include "core/context.h"
-#include "core/group.h"
 #include "core/hash.h"
 
 #include <dirent.h>
@@ -123,12 +121,12 @@ static AdabcoStatus load_all(AdabcoContext *context, Plugins *plugins, const Val
     return ADABCO_OK;
 }
 
-AdabcoStatus plugins_load(AdabcoContext *context, const AdabcoJob *job) {
-    if (job->plugins->current) {
+AdabcoStatus plugins_load(AdabcoContext *context, Plugins *plugins, const Value *names) {
+    if (plugins->current) {
         return ADABCO_OK;
     }
     AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, load_all(&scratch, job->plugins, &job->plugin_names));
+    return context_finish(&scratch, context, load_all(&scratch, plugins, names));
 }
 
 void plugins_unload(Plugins *plugins) {
@@ -137,44 +135,4 @@ void plugins_unload(Plugins *plugins) {
         dlclose(plugins->handles[i]);
         free(plugins->paths[i]);
     }
-}
-
-AdabcoStatus job_registry(AdabcoContext *context, AdabcoJob *job, Registry **registry) {
-    ADABCO_TRY(plugins_load(context, job));
-    *registry = job->plugins->registry;
-    return ADABCO_OK;
-}
-
-static AdabcoStatus compare_with_first_rank(AdabcoContext *context, const Plugins *plugins,
-                                            const char *text) {
-    uint64_t hashes[JOB_MOST_PLUGINS + 1];
-    memcpy(hashes, plugins->hashes, sizeof plugins->hashes);
-    hashes[JOB_MOST_PLUGINS] = hash_text(text);
-    group_broadcast(context, hashes, sizeof hashes, 0);
-    for (size_t i = 0; i < JOB_MOST_PLUGINS; i++) {
-        if (hashes[i] != plugins->hashes[i]) {
-            return adabco_reject(context,
-                                 "the plugin %s differs between ranks 0 and %d; every node needs "
-                                 "the same file",
-                                 i < plugins->count ? plugins->paths[i] : "list", context->rank);
-        }
-    }
-    if (hashes[JOB_MOST_PLUGINS] != hash_text(text)) {
-        return adabco_reject(context,
-                             "the job differs between ranks 0 and %d; every node needs the same "
-                             "job file and the same paths",
-                             context->rank);
-    }
-    return ADABCO_OK;
-}
-
-AdabcoStatus job_agree(AdabcoContext *context, AdabcoJob *job, AdabcoStatus status) {
-    if (context->ranks == 1) {
-        return status == ADABCO_OK ? plugins_load(context, job) : status;
-    }
-    const char *text = "";
-    ADABCO_TRY(group_agree(context, status == ADABCO_OK ? job_text(context, job, &text) : status));
-    status = compare_with_first_rank(context, job->plugins, text);
-    adabco_release(context, (void *)text);
-    return group_agree(context, status);
 }

@@ -130,7 +130,7 @@ static AdabcoStatus fill_run(AdabcoContext *context, const AdabcoJob *job, uint6
 
 AdabcoStatus job_select(AdabcoContext *context, AdabcoJob *job, uint64_t index, AdabcoJob **run) {
     *run = NULL;
-    ADABCO_TRY(plugins_load(context, job));
+    ADABCO_TRY(job_load_plugins(context, job));
     for (size_t i = 0; !job->optional_marked && i < job->given.count; i++) {
         job->given.keys[i].optional = is_for_some_kinds(job, &job->given.keys[i]);
     }
