@@ -1,11 +1,26 @@
-/* An orthonormal basis N of the directions that satisfy a few equalities, held as Householder
- * reflections: O(equalities * dim) memory and work, so that sparse rows can stay sparse. */
+/* An orthonormal basis N of the directions that satisfy a body's equalities. A few equalities are
+ * held as Householder reflections: O(equalities * dim) memory and work, so that sparse rows can
+ * stay sparse. Equalities with a pattern, of which there may be very many, bring their own
+ * operations. */
 #ifndef LINALG_HULL_H
 #define LINALG_HULL_H
 
 #include <adabco/context.h>
 
-typedef struct Hull Hull;
+typedef struct AdabcoHull Hull;
+
+/* As hull_reduce, hull_expand and hull_flatten below. */
+typedef struct {
+    void (*reduce)(const Hull *hull, size_t dim, const double *vector, double *reduced);
+    void (*expand)(const Hull *hull, size_t dim, const double *reduced, double *vector);
+    void (*flatten)(const Hull *hull, size_t dim, double *vector);
+} HullOperations;
+
+/* The first member of each implementation. */
+struct AdabcoHull {
+    const HullOperations *operations;
+    size_t codimension;
+};
 
 /* From `count` normals of length dim, one after another, which may be dependent and are
  * overwritten. A normal within `tolerance` of the others' span, after scaling to length 1, adds
@@ -13,13 +28,18 @@ typedef struct Hull Hull;
 AdabcoStatus hull_create(AdabcoContext *context, size_t dim, size_t count, double *normals,
                          double tolerance, const Hull **hull);
 
+/* Replaces a hull that is not held as reflections by one that is, with another basis N. */
+AdabcoStatus hull_explicit(AdabcoContext *context, size_t dim, const Hull **hull);
+
 /* The number of independent equalities; 0 for NULL. */
 size_t hull_codimension(const Hull *hull);
 
-/* An orthonormal basis of the normals: hull_codimension vectors, one after another. */
+/* For reflections only. An orthonormal basis of the normals: hull_codimension vectors, one after
+ * another. */
 const double *hull_normals(const Hull *hull);
 
-/* N is the leading columns of I - W V'. Both have hull_codimension columns of dim entries. */
+/* For reflections only. N is the leading columns of I - W V'. Both have hull_codimension columns of
+ * dim entries. */
 void hull_reflections(const Hull *hull, const double **w, const double **v);
 
 /* N' v, N z, and N N' v in place. A NULL hull has N = I. A result may overwrite its argument. */

@@ -37,7 +37,7 @@ struct AdabcoBody {
     double objective_offset;
 
     /* The rest belongs to the framework. */
-    const struct Hull *hull; /* NULL when there are no equalities */
+    const struct AdabcoHull *hull; /* NULL when there are no equalities */
     const struct BodyOperations *operations;
     void *details;
 };
