@@ -1,7 +1,8 @@
 #include "analysis/replay.h"
 
-#include "analysis/entries.h"
 #include "core/group.h"
+#include "job/entries.h"
+#include "run/rules.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -111,15 +112,6 @@ static AdabcoStatus compare_facts(Replay *replay) {
     return ADABCO_OK;
 }
 
-/* Derived lists are not compared where rounding may differ; the rows depend on them. */
-static bool values_match(Replay *replay, const char *stored, const char *recomputed) {
-    const double number = text_number(stored);
-    return strcmp(stored, recomputed) == 0 ||
-           (replay->tolerance > 0 && stored[0] == '[' && recomputed[0] == '[') ||
-           (replay->tolerance > 0 && number != floor(number) && !isnan(number) &&
-            is_close(replay, number, text_number(recomputed), fabs(number)));
-}
-
 /* The run's own job, which people read, must be the one that the whole job gives. */
 static AdabcoStatus compare_job(Replay *replay) {
     AdabcoContext *context = &replay->problem.context;
@@ -130,15 +122,20 @@ static AdabcoStatus compare_job(Replay *replay) {
     ADABCO_TRY(job_resolved_text(context, replay->problem.job, sections, count, &text));
     ADABCO_TRY(entries_read(context, text, &recomputed));
     ADABCO_TRY(entries_read(context, replay->run->job, &stored));
-    for (const Entry *key = stored.items; key < stored.items + stored.count; key++) {
-        const char *value = entries_find(&recomputed, key->name);
-        if (!key_is_bookkeeping(key->name) && !(value && values_match(replay, key->value, value))) {
-            return adabco_fail(context,
-                               "%s is stored as %.200s, and the archive's job gives %.200s",
-                               key->name, key->value, value ? value : "none");
-        }
+    const bool older = replay->replayer->other_version || replay->run->changes[0];
+    const Entry *key = entries_difference(&stored, &recomputed, replay->tolerance, older);
+    if (!key) {
+        return ADABCO_OK;
     }
-    return ADABCO_OK;
+    const char *value = entries_find(&recomputed, key->name);
+    if (older && !job_gives(replay->problem.job, key->name)) {
+        replay->replayer->rule_changed = true;
+        return adabco_reject(context,
+                             "the rule has changed: the default of %s went from %.200s to %.200s",
+                             key->name, key->value, value);
+    }
+    return adabco_fail(context, "%s is stored as %.200s, and the archive's job gives %.200s",
+                       key->name, key->value, value ? value : "none");
 }
 
 static AdabcoStatus compare_comparator(Replay *replay) {
@@ -230,8 +227,8 @@ static AdabcoStatus compare_run(Replay *replay, AdabcoJob *job) {
         problem_open(&replay->problem, job, replayer->group, &replayer->cache, true);
     ADABCO_TRY(group_agree(context, status));
     ADABCO_TRY(group_agree(context, experiment_create(&replay->problem, &replay->experiment)));
-    status = compare_facts(replay);
-    ADABCO_TRY(group_agree(context, status == ADABCO_OK ? compare_job(replay) : status));
+    status = compare_job(replay);
+    ADABCO_TRY(group_agree(context, status == ADABCO_OK ? compare_facts(replay) : status));
     for (bool ready = false; !ready;) {
         ADABCO_TRY(experiment_prepare(replay->experiment, REHEARSAL_ROUNDS, &ready));
     }
@@ -246,7 +243,19 @@ AdabcoStatus replay_run(AdabcoContext *context, Replayer *replayer, const Archiv
     AdabcoJob *job = NULL;
     ADABCO_TRY(job_select(context, replayer->job, run->index, &job));
     Replay replay = {.replayer = replayer, .run = run, .tolerance = tolerance};
-    const AdabcoStatus status = compare_run(&replay, job);
+    replayer->rule_changed = false;
+    const double largest = replayer->largest;
+    AdabcoStatus status = compare_run(&replay, job);
+    /* A new revision need not change the numbers of every job, so it is asked about last. */
+    if (status != ADABCO_OK && replay.experiment) {
+        const Revisions revisions = problem_revisions(&replay.problem);
+        if (revisions_check(&replay.problem.context, &run->shape.revisions, &revisions) !=
+            ADABCO_OK) {
+            replayer->rule_changed = true;
+            status = ADABCO_BAD_INPUT;
+        }
+        replayer->largest = largest;
+    }
     if (status != ADABCO_OK) {
         adabco_set_message(context, "run %" PRIu64 ": %s", run->index,
                            replay.problem.context.error.message);

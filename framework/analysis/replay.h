@@ -5,13 +5,15 @@
 #include "archive/reader.h"
 #include "run/experiment.h"
 
-/* Start the last two zeroed, and clear the cache when done. */
+/* Start the last three zeroed, and clear the cache when done. */
 typedef struct {
     Archive *archive;
     AdabcoJob *job;     /* the archive's whole job */
     AdabcoGroup *group; /* the ranks that replay together, or NULL */
+    bool other_version; /* of adabco wrote the archive */
     BodyCache cache;
-    double largest; /* the greatest relative difference so far */
+    double largest;    /* the greatest relative difference so far */
+    bool rule_changed; /* the latest run could not be reproduced for that reason */
 } Replayer;
 
 /* Fails at the first number that is further than `tolerance` from the stored one, relative to the

@@ -3,8 +3,8 @@
 #ifndef ANALYSIS_STUDY_H
 #define ANALYSIS_STUDY_H
 
-#include "analysis/entries.h"
 #include "archive/reader.h"
+#include "job/entries.h"
 
 /* One point of a sweep, with its replicates. */
 typedef struct {

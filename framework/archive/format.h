@@ -2,6 +2,7 @@
 #ifndef ARCHIVE_FORMAT_H
 #define ARCHIVE_FORMAT_H
 
+#include "archive/revisions.h"
 #include "archive/row.h"
 
 enum { ARCHIVE_FORMAT_VERSION = 1, ARCHIVE_CHANGES_SIZE = 512 };
@@ -112,6 +113,7 @@ typedef struct {
     double record_growth;      /* NaN for none */
     uint64_t planned_rows;     /* the length of each column */
     uint64_t checkpoint_bytes; /* 0 if the run cannot save its state */
+    Revisions revisions;
 } RunShape;
 
 #endif

@@ -119,13 +119,16 @@ static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const
                        RunPlace *place) {
     const ExperimentFacts *facts = &place->shape.facts;
     const bool certified = facts->has_bound && !facts->approximate && !facts->reactive;
+    const char *revisions = place->shape.revisions.text;
     char name[32];
     snprintf(name, sizeof name, RUN_GROUP_FORMAT, index);
     const hid_t group = H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    bool created = attribute_write(group, "job", ATTRIBUTE_TEXT, &job) &&
-                   attributes_write(group, shape_attributes, &place->shape) &&
-                   list_declared(context, group, facts) &&
-                   attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
+    bool created =
+        attribute_write(group, "job", ATTRIBUTE_TEXT, &job) &&
+        attributes_write(group, shape_attributes, &place->shape) &&
+        list_declared(context, group, facts) &&
+        (!revisions[0] || attribute_write(group, "revisions", ATTRIBUTE_TEXT, &revisions)) &&
+        attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
     hid_t scales[] = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID};
     scales[AXIS_COORDINATE] =
         create_index(context, group, "coordinate", "the index of a coordinate", facts->dim);

@@ -71,6 +71,10 @@ AdabcoStatus provenance_now(AdabcoContext *context, Provenance *provenance) {
     return adabco_allocated(context);
 }
 
+bool provenance_is_other_version(const Provenance *stored) {
+    return strcmp(stored->items[PROVENANCE_VERSION], ADABCO_VERSION) != 0;
+}
+
 AdabcoStatus provenance_changes(AdabcoContext *context, const Provenance *stored,
                                 const char **changes) {
     Provenance now;

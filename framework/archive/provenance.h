@@ -7,6 +7,8 @@
 /* This process's, in the context's memory. */
 AdabcoStatus provenance_now(AdabcoContext *context, Provenance *provenance);
 
+bool provenance_is_other_version(const Provenance *stored);
+
 /* The items in which this process differs, as "cpu is now ...; commit is now ...", else empty. */
 AdabcoStatus provenance_changes(AdabcoContext *context, const Provenance *stored,
                                 const char **changes);

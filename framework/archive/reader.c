@@ -165,6 +165,13 @@ static bool read_declared(AdabcoContext *context, hid_t group, ExperimentFacts *
     return true;
 }
 
+static bool read_revisions(AdabcoContext *context, hid_t group, Revisions *revisions) {
+    const char *text = NULL;
+    return H5Aexists(group, "revisions") == 0 ||
+           (attribute_read(context, group, "revisions", ATTRIBUTE_TEXT, &text) &&
+            revisions_parse(text, revisions));
+}
+
 static bool read_shape(AdabcoContext *context, hid_t group, RunShape *shape) {
     ExperimentFacts *facts = &shape->facts;
     facts->has_regret = holds(group, FIELD_REGRET);
@@ -178,7 +185,8 @@ static bool read_shape(AdabcoContext *context, hid_t group, RunShape *shape) {
     const hssize_t rows = element_count(rounds);
     H5Dclose(rounds);
     shape->planned_rows = (uint64_t)rows;
-    return rows > 0 && read_declared(context, group, facts) &&
+    return rows > 0 && read_revisions(context, group, &shape->revisions) &&
+           read_declared(context, group, facts) &&
            attributes_read(context, group, shape_attributes, shape) && facts->intrinsic_dim > 0 &&
            facts->intrinsic_dim <= facts->dim && facts->dim <= INT32_MAX && shape->ranks > 0 &&
            shape->record_every > 0;
@@ -202,9 +210,14 @@ static bool read_state(AdabcoContext *context, hid_t group, ArchiveRun *run) {
         }
         *value = isnan(*value) ? 0 : *value;
     }
-    return run->status < RUN_STATUS_COUNT && read_scalar(group, FIELD_ROWS, &run->rows) &&
-           run->rows <= run->shape.planned_rows &&
-           (run->status != RUN_FINISHED || run->rows == run->shape.planned_rows) &&
+    if (run->status == RUN_STATUS_COUNT || !read_scalar(group, FIELD_ROWS, &run->rows)) {
+        return false;
+    }
+    /* After a loss of power, the status may have reached the disk without the count of rows. */
+    if (run->status == RUN_FINISHED && run->rows < run->shape.planned_rows) {
+        run->status = RUN_STARTED;
+    }
+    return run->rows <= run->shape.planned_rows &&
            read_text(context, group, FIELD_MESSAGE, &run->message) &&
            read_text(context, group, FIELD_CHANGES, &run->changes);
 }

@@ -2,6 +2,7 @@
 
 #include "campaign/schedule.h"
 #include "core/context.h"
+#include "run/rules.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -43,6 +44,7 @@ static AdabcoStatus note_built(AdabcoContext *context, ActiveRun *active, const 
     Problem *problem = &active->problem;
     Note note = {task->run, shape_of(problem, experiment_facts(active->experiment), task->ranks),
                  0};
+    note.shape.revisions = problem_revisions(problem);
     note.shape.checkpoint_bytes = active_run_checkpoint_bytes(active);
     if (context->rank > 0) {
         return ADABCO_OK;

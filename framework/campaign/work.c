@@ -4,6 +4,7 @@
 #include "campaign/play.h"
 #include "core/clock.h"
 #include "core/context.h"
+#include "run/rules.h"
 
 /* Ended runs are counted before a run starts that may take longer than this to build. */
 static const double BRIEF_SECONDS = 0.05;
@@ -38,6 +39,12 @@ static AdabcoStatus check_fields(AdabcoContext *context, Experiment *experiment,
     return ADABCO_OK;
 }
 
+static AdabcoStatus check_run(AdabcoContext *context, ActiveRun *active, const RunShape *shape) {
+    const Revisions revisions = problem_revisions(&active->problem);
+    ADABCO_TRY(revisions_check(context, &shape->revisions, &revisions));
+    return check_fields(context, active->experiment, shape);
+}
+
 static void keep_message(const Worker *worker, Team *team, uint64_t run, AdabcoError *error) {
     plan_blame(&team->context, &worker->campaign->plan, run, ADABCO_FAILED);
     *error = team->context.error;
@@ -54,7 +61,7 @@ static void do_task(Worker *worker, Team *team, const Task *task) {
                        .changes = worker->changes};
     AdabcoStatus status = active_run_build(active, team, campaign->job, task->run);
     if (status == ADABCO_OK) {
-        status = check_fields(&team->context, active->experiment, &play.place->shape);
+        status = check_run(&team->context, active, &play.place->shape);
     }
     if (status != ADABCO_OK) {
         /* The cause lies outside the job, so the run is left for a later resume. */

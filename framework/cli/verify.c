@@ -18,6 +18,8 @@ static const Option options[] = {
 
 static const double DEFAULT_TOLERANCE = 1e-6;
 
+enum { EXACT, INEXACT, OUTDATED, PARTIAL, ROWS, COUNTS };
+
 typedef struct {
     AdabcoContext *context;
     Archive *archive;
@@ -27,7 +29,8 @@ typedef struct {
     /* A run of as many ranks as there are now is replayed by them all, and any other by one. */
     Replayer together, alone;
 
-    uint64_t exact, inexact, partial, rows; /* counts of runs and their rows, on every rank */
+    double counts[COUNTS]; /* of the runs that this rank led, and of their rows */
+    AdabcoError outdated;  /* about the first of them whose rule has changed */
     bool said_regrouped, said_resumed;
 } Verification;
 
@@ -77,22 +80,30 @@ static void verify_run(Verification *verification, ArchiveRun *run, Failure *fai
         run->rows = (uint64_t)-least[0];
         run->status = (RunStatus)-least[1];
     }
-    verification->partial += run->status != RUN_FINISHED;
+    const bool leads = run->index % ranks == (uint64_t)context->rank;
+    double *counts = verification->counts;
+    counts[PARTIAL] += leads && run->status != RUN_FINISHED;
     if (!run->rows) {
         return;
     }
     const bool exact = is_reproducible(verification, run, together);
     const double tolerance = exact && isnan(verification->tolerance) ? 0 : allowance(verification);
-    *(tolerance == 0 ? &verification->exact : &verification->inexact) += 1;
-    verification->rows += run->rows;
     if (together) {
         failure->status = earliest_failure(context, failure->status, failure->index);
     }
-    if (failure->status == ADABCO_OK &&
-        (together || run->index % ranks == (uint64_t)context->rank)) {
+    if (failure->status == ADABCO_OK && (together || leads)) {
         Replayer *replayer = together ? &verification->together : &verification->alone;
         failure->index = run->index;
         failure->status = replay_run(context, replayer, run, tolerance);
+        if (replayer->rule_changed) {
+            failure->status = ADABCO_OK;
+            if (leads && counts[OUTDATED]++ == 0) {
+                verification->outdated = context->error;
+            }
+        } else if (leads) {
+            counts[tolerance == 0 ? EXACT : INEXACT]++;
+            counts[ROWS] += (double)run->rows;
+        }
         if (failure->status == ADABCO_FAILED && tolerance > 0) {
             adabco_set_message(context,
                                "%s, beyond the relative tolerance of %g. Rounding differences can "
@@ -119,20 +130,32 @@ static AdabcoStatus verify_runs(Verification *verification, uint64_t first, uint
 }
 
 static void report(const Verification *verification, double largest) {
-    const uint64_t runs = verification->exact + verification->inexact;
-    printf("Recomputed %" PRIu64 " rows of %" PRIu64 " run%s.\n", verification->rows, runs,
-           runs == 1 ? "" : "s");
-    if (verification->exact) {
-        printf("Identical to the archive: %" PRIu64 ".\n", verification->exact);
+    const double *counts = verification->counts, runs = counts[EXACT] + counts[INEXACT];
+    printf("Recomputed %.0f rows of %.0f run%s.\n", counts[ROWS], runs, runs == 1 ? "" : "s");
+    if (counts[EXACT] > 0) {
+        printf("Identical to the archive: %.0f.\n", counts[EXACT]);
     }
-    if (verification->inexact) {
-        printf("Within a relative tolerance of %g: %" PRIu64 ". The largest difference is %.2g.\n",
-               allowance(verification), verification->inexact, largest);
+    if (counts[INEXACT] > 0) {
+        printf("Within a relative tolerance of %g: %.0f. The largest difference is %.2g.\n",
+               allowance(verification), counts[INEXACT], largest);
     }
-    if (verification->partial) {
-        printf("Failed or unfinished, and checked as far as they go: %" PRIu64 ".\n",
-               verification->partial);
+    if (counts[PARTIAL] > 0) {
+        printf("Failed or unfinished, and checked as far as they go: %.0f.\n", counts[PARTIAL]);
     }
+}
+
+static AdabcoStatus refuse_outdated(const Verification *verification) {
+    AdabcoContext *context = verification->context;
+    const double runs = verification->counts[OUTDATED];
+    context->error = verification->outdated;
+    if (group_agree(context, context->error.message[0] ? ADABCO_BAD_INPUT : ADABCO_OK) ==
+        ADABCO_OK) {
+        return ADABCO_OK;
+    }
+    return adabco_reject(context,
+                         "%s. So %.0f run%s cannot be checked by this version, which is no fault "
+                         "of the archive; use the version that wrote it",
+                         context->error.message, runs, runs == 1 ? "" : "s");
 }
 
 static AdabcoStatus open_archive(Verification *verification, const Selection *selection,
@@ -152,7 +175,10 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
                                    AdabcoJob *job) {
     AdabcoContext *context = verification->context;
     ADABCO_TRY(job_agree(context, job, open_archive(verification, selection, job)));
-    verification->alone = (Replayer){.archive = verification->archive, .job = job};
+    verification->alone = (Replayer){.archive = verification->archive,
+                                     .job = job,
+                                     .other_version = provenance_is_other_version(
+                                         &archive_header(verification->archive)->provenance)};
     verification->together = verification->alone;
     verification->together.group = context->group;
     if (context->rank == 0 && verification->changes[0]) {
@@ -163,10 +189,11 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
     ADABCO_TRY(verify_runs(verification, selection->run, end));
     double largest = fmax(verification->together.largest, verification->alone.largest);
     group_maximum(context, &largest, 1);
+    adabco_sum_over_ranks(context, verification->counts, COUNTS);
     if (context->rank == 0) {
         report(verification, largest);
     }
-    return ADABCO_OK;
+    return refuse_outdated(verification);
 }
 
 static AdabcoStatus verify(Invocation *invocation) {

@@ -2,8 +2,8 @@
 #ifndef FIGURES_PLANE_H
 #define FIGURES_PLANE_H
 
-#include "analysis/entries.h"
 #include "archive/reader.h"
+#include "job/entries.h"
 #include "run/problem.h"
 
 #include <stdio.h>

@@ -31,6 +31,9 @@ AdabcoStatus job_agree(AdabcoContext *context, AdabcoJob *job, AdabcoStatus stat
 
 bool job_has_section(const AdabcoJob *job, const char *section);
 
+/* Whether a key, such as "domain.dim", has a value other than `null` and `auto`. */
+bool job_gives(const AdabcoJob *job, const char *path);
+
 /* The value of `section.kind`, or `fallback` if it is not given. */
 AdabcoStatus job_kind(AdabcoContext *context, const AdabcoJob *job, const char *section,
                       const char *fallback, const char **kind);

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,14 @@ bool job_has_section(const AdabcoJob *job, const char *section) {
         }
     }
     return false;
+}
+
+bool job_gives(const AdabcoJob *job, const char *path) {
+    const char *dot = strchr(path, '.');
+    char section[32];
+    snprintf(section, sizeof section, "%.*s", dot ? (int)(dot - path) : 0, path);
+    const Value *value = job_value(job, section, dot ? dot + 1 : path);
+    return value && !value_is_word(value, "auto");
 }
 
 const char *key_path(AdabcoContext *context, const char *section, const char *name) {

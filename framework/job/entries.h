@@ -1,6 +1,6 @@
 /* A stored job as a flat list of keys and texts. Unlike an AdabcoJob, it loads no plugins. */
-#ifndef ANALYSIS_ENTRIES_H
-#define ANALYSIS_ENTRIES_H
+#ifndef JOB_ENTRIES_H
+#define JOB_ENTRIES_H
 
 #include "core/context.h"
 #include "job/value.h"
@@ -43,5 +43,11 @@ double text_number(const char *text);
 
 /* Equal as texts or as numbers. */
 bool texts_agree(const char *first, const char *second);
+
+/* The first key of a stored run, bookkeeping aside, that has another value in the run as it is
+ * built now; else NULL. Fractions may differ by a relative `tolerance`, and then lists are not
+ * compared. In an `older` run, a key that no longer exists is passed over. */
+const Entry *entries_difference(const Entries *stored, const Entries *current, double tolerance,
+                                bool older);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/entries.h"
+#include "job/entries.h"
 
 #include "core/number.h"
 
@@ -129,4 +129,24 @@ bool texts_agree(const char *first, const char *second) {
     /* Larger whole numbers, such as seeds, can differ and round to one double. */
     const double number = text_number(first);
     return fabs(number) < 0x1p53 && number == text_number(second);
+}
+
+static bool values_match(const char *stored, const char *current, double tolerance) {
+    const double number = text_number(stored);
+    return strcmp(stored, current) == 0 ||
+           (tolerance > 0 && stored[0] == '[' && current[0] == '[') ||
+           (number != floor(number) &&
+            fabs(number - text_number(current)) <= tolerance * fabs(number));
+}
+
+const Entry *entries_difference(const Entries *stored, const Entries *current, double tolerance,
+                                bool older) {
+    for (const Entry *key = stored->items; key < stored->items + stored->count; key++) {
+        const char *value = entries_find(current, key->name);
+        if (!key_is_bookkeeping(key->name) &&
+            (value ? !values_match(key->value, value, tolerance) : !older)) {
+            return key;
+        }
+    }
+    return NULL;
 }

@@ -1,0 +1,50 @@
+#include "run/rules.h"
+
+#include "linalg/factor.h"
+
+/* Raise one, once a release, when the same job would give other numbers through a change to the
+ * framework. Choose the narrowest, since archived runs that follow it can no longer be extended. */
+
+/* Every run: random numbers, the feedback and the accounts. */
+enum { FRAMEWORK_REVISION = 0 };
+
+/* Runs whose comparator the framework may have to find, from their loss's `total`. */
+enum { COMPARATOR_REVISION = 0 };
+
+/* Runs that use a barrier: sampling, mirror descent, the leader and the certificate. */
+enum { GEOMETRY_REVISION = 0 };
+
+/* Those of them with a structured factor. */
+enum { STRUCTURED_FACTOR_REVISION = 0 };
+
+/* Those of them with an eigen or Cholesky factor, its reuse included. */
+enum { DENSE_FACTOR_REVISION = 0 };
+
+Revisions problem_revisions(const Problem *problem) {
+    Revisions revisions = {0};
+    for (ModuleKind kind = 0; kind < KIND_COUNT; kind++) {
+        if (problem->modules[kind]) {
+            revisions_add(&revisions, module_kind_names[kind], problem->modules[kind]->revision);
+        }
+    }
+    const AdabcoLoss *loss = (const AdabcoLoss *)problem->modules[KIND_LOSS];
+    const bool geometric =
+        ((const AdabcoAlgorithm *)problem->modules[KIND_ALGORITHM])->uses_barrier;
+    const int factor = geometric ? problem->settings.factor : FACTOR_AUTO;
+    const struct {
+        const char *name;
+        unsigned revision;
+        bool followed;
+    } rules[] = {{"framework", FRAMEWORK_REVISION, true},
+                 {"comparator", COMPARATOR_REVISION, loss->total != NULL},
+                 {"geometry", GEOMETRY_REVISION, geometric},
+                 {"structured_factor", STRUCTURED_FACTOR_REVISION, factor == FACTOR_STRUCTURED},
+                 {"dense_factor", DENSE_FACTOR_REVISION,
+                  factor == FACTOR_EIGEN || factor == FACTOR_CHOLESKY}};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        if (rules[i].followed) {
+            revisions_add(&revisions, rules[i].name, rules[i].revision);
+        }
+    }
+    return revisions;
+}
