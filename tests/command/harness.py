@@ -8,10 +8,11 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ADABCO_BUILD", SOURCE / "build"))
 ADABCO = BUILD / "adabco"
+REFERENCE = SOURCE / "tests" / "reference"
 SHARED = SOURCE.parent / "shared"
 
 needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="the optional reference data is not beside the checkout"
+    not SHARED.is_dir(), reason="the optional public data is not beside the checkout"
 )
 
 os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
@@ -30,3 +31,9 @@ def adabco(*arguments, ranks=None, status=0, **options):
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+def mocked(**variables):
+    """An environment in which tests/plugins/mock_system.c stands in for the system."""
+    settings = {name: str(value) for name, value in variables.items()}
+    return {**os.environ, "LD_PRELOAD": str(BUILD / "tests/plugins/mock_system.so"), **settings}

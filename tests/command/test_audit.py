@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from harness import SHARED, adabco, needs_shared
+from harness import REFERENCE, SHARED, adabco, needs_shared
 from histories import load
 
 CENTER = [0.3, -0.2, 0.1, 0.4, 0.25]
@@ -29,7 +29,6 @@ def run_sweep(directory, ranks, lists, **job):
     return out
 
 
-@needs_shared
 @pytest.mark.parametrize("ranks", [1, 2, 3, 4])
 @pytest.mark.parametrize(
     "algorithm, losses",
@@ -39,7 +38,7 @@ def test_the_textbook_agrees(tmp_path, ranks, algorithm, losses):
     for domains, factors in (SIMPLE, ["structured"]), (SIMPLE + [POLYTOPE], ["eigen", "cholesky"]):
         lists = {"domain": domains, "loss": losses, "geometry.factor": factors}
         out = run_sweep(tmp_path, ranks, lists, rounds=200, algorithm={"kind": algorithm})
-        audit = [sys.executable, "-B", SHARED / "reference" / "textbook.py", "audit", out]
+        audit = [sys.executable, "-B", REFERENCE / "textbook.py", "audit", out]
         done = subprocess.run(audit, capture_output=True, text=True)
         assert done.returncode == 0 and "agrees" in done.stdout, done.stderr
 

@@ -7,7 +7,7 @@ import mpmath as mp
 import numpy as np
 import probes
 import pytest
-from harness import SHARED, adabco, needs_shared
+from harness import REFERENCE, adabco
 
 BARRIERS = ["log", "entropic", "universal"]
 SMALL_CELLS = [
@@ -50,9 +50,8 @@ def point_near(body, dim, support, gap, random):
     return (1 - gap) * x / np.linalg.norm(x, 2 if body == "ball" else 1)
 
 
-@needs_shared
 def test_reference_values(probe):
-    cases = json.loads((SHARED / "reference/barrier_values.json").read_text())
+    cases = json.loads((REFERENCE / "barrier_values.json").read_text())
     assert len(cases) >= 44
     for case in cases:
         found = probe(case["barrier"], case["domain"], case["x"])
