@@ -16,15 +16,14 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_package(LibArchive REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(adabco_dependencies INTERFACE)
 target_include_directories(adabco_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS}
-                           ${CSV_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+                           ${CSV_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(adabco_dependencies INTERFACE ${SCALAPACK_LIBRARY} LAPACK::LAPACK MPI::MPI_C
                       ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} PkgConfig::YAML PkgConfig::JANSSON
-                      ${CSV_LIBRARY} LibArchive::LibArchive ${CMAKE_DL_LIBS} m)
+                      ${CSV_LIBRARY} LibArchive::LibArchive ${CMAKE_DL_LIBS} m rt)
 
 include(CheckLibraryExists)
 check_library_exists(mvec _ZGVdN4v_log "" HAVE_LIBMVEC)

@@ -1,7 +1,7 @@
+#include "core/threefry.h"
+
 #include <adabco/kernel.h>
 #include <adabco/random.h>
-
-#include <Random123/threefry.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -20,20 +20,19 @@ void adabco_random_start(AdabcoRandom *random, uint64_t seed, uint32_t replicate
     random->normal_block = random->uniform_block = UINT64_MAX;
 }
 
-/* Threefry passes BigCrush with twelve rounds (Salmon, Moraes, Dror and Shaw). Having no wide
- * products, it vectorises much better than Philox. */
+/* Having no wide products, Threefry vectorises much better than Philox. */
 ADABCO_KERNEL static void fill_words(const AdabcoRandom *random, uint64_t block,
                                      uint32_t *restrict words) {
-    const threefry4x32_key_t key = {{(uint32_t)random->seed, (uint32_t)(random->seed >> 32),
-                                     random->stream, random->replicate}};
+    const ThreefryBlock key = {{(uint32_t)random->seed, (uint32_t)(random->seed >> 32),
+                                random->stream, random->replicate}};
     const uint32_t low = (uint32_t)(block * COUNTERS);
     const uint32_t high = (uint32_t)(block * COUNTERS >> 32);
 
     for (uint32_t i = 0; i < COUNTERS; i++) {
-        const threefry4x32_ctr_t counter = {{low + i, high, 0, 0}};
-        const threefry4x32_ctr_t bits = threefry4x32_R(12, counter, key);
+        const ThreefryBlock counter = {{low + i, high, 0, 0}};
+        const ThreefryBlock bits = threefry(THREEFRY_ROUNDS, counter, key);
         for (size_t k = 0; k < 4; k++) {
-            words[k * COUNTERS + i] = bits.v[k];
+            words[k * COUNTERS + i] = bits.words[k];
         }
     }
 }
