@@ -16,13 +16,17 @@ set -u
 archive=${1:?usage: sbatch dense.sbatch OUT.h5 JOB.yaml [KEY=VALUE ...]}
 shift
 
-words=(run "$@" "ranks_per_run=$SLURM_NTASKS" -o "$archive")
+# Slurm may leave SLURM_NTASKS unset. It always lists the tasks of the nodes, as in 64(x15),32.
+sum=$(sed -e 's/(x\([0-9]*\))/*\1/g' -e 's/,/+/g' <<<"${SLURM_NTASKS:-$SLURM_TASKS_PER_NODE}")
+ranks=$((sum))
+
+words=(run "$@" "ranks_per_run=$ranks" -o "$archive")
 if ((${SLURM_RESTART_COUNT:-0} > 0 || $# == 0)) && [[ -e $archive ]]; then
   words=(resume "$archive")
 fi
 
 # The signal comes to this script, and mpirun passes it on to the ranks.
-mpirun -np "$SLURM_NTASKS" "${ADABCO:-adabco}" "${words[@]}" --checkpoint-every 600 &
+mpirun -np "$ranks" "${ADABCO:-adabco}" "${words[@]}" --checkpoint-every 600 &
 launcher=$!
 trap 'signalled=1; kill -USR1 $launcher' USR1
 wait $launcher

@@ -3,6 +3,7 @@
 #include "commit.h"
 #include "core/context.h"
 #include "core/hash.h"
+#include "core/machine.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -52,27 +53,29 @@ static const char *cpu_model(AdabcoContext *context) {
         fclose(file);
     }
     /* A virtual machine's model name may not tell which kernels run. */
-    const char *vectors = "";
-#ifdef __x86_64__
-    vectors = __builtin_cpu_supports("avx512f") ? " (AVX-512)"
-              : __builtin_cpu_supports("avx2")  ? " (AVX2)"
-                                                : "";
-#endif
-    return context_format(context, "%s%s", model, vectors);
+    return context_format(context, "%s%s", model, machine_vectors());
 }
 
 AdabcoStatus provenance_now(AdabcoContext *context, Provenance *provenance) {
-    *provenance = (Provenance){{[PROVENANCE_VERSION] = ADABCO_VERSION,
-                                [PROVENANCE_COMMIT] = ADABCO_COMMIT,
-                                [PROVENANCE_COMPILER] = COMPILER ", " ADABCO_BUILD_TYPE,
-                                [PROVENANCE_LIBRARIES] = libraries(context),
-                                [PROVENANCE_CPU] = cpu_model(context),
-                                [PROVENANCE_BLAS_KERNEL] = ask_openblas("openblas_get_corename")}};
+    *provenance = (Provenance){
+        {[PROVENANCE_VERSION] = ADABCO_VERSION,
+         [PROVENANCE_COMMIT] = ADABCO_COMMIT,
+         [PROVENANCE_COMPILER] = COMPILER ", " ADABCO_BUILD_TYPE,
+         [PROVENANCE_LIBRARIES] = libraries(context),
+         [PROVENANCE_CPU] = cpu_model(context),
+         [PROVENANCE_BLAS_KERNEL] = context_format(context, "%s", machine_blas_kernel().text)}};
     return adabco_allocated(context);
 }
 
 bool provenance_is_other_version(const Provenance *stored) {
     return strcmp(stored->items[PROVENANCE_VERSION], ADABCO_VERSION) != 0;
+}
+
+void provenance_imitate(AdabcoContext *context, const Provenance *stored) {
+    const char *cpu = cpu_model(context);
+    if (cpu && strcmp(cpu, stored->items[PROVENANCE_CPU]) == 0) {
+        machine_use_blas_kernel(stored->items[PROVENANCE_BLAS_KERNEL]);
+    }
 }
 
 AdabcoStatus provenance_changes(AdabcoContext *context, const Provenance *stored,

@@ -1,13 +1,15 @@
 #include "archive/writer.h"
 
+#include "archive/lock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-static AdabcoStatus cannot_write(AdabcoContext *context, const Writer *writer) {
+static AdabcoStatus cannot_write(AdabcoContext *context, Writer *writer) {
+    writer->out_of_space = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
     return adabco_fail(context, "cannot write to %s: %s", writer->path, strerror(errno));
 }
 
@@ -17,17 +19,7 @@ AdabcoStatus writer_open(AdabcoContext *context, const char *path, Writer *write
                        .buffer = adabco_allocate(context, WRITER_BUFFER_BYTES, 1),
                        .endings = adabco_allocate(context, WRITER_ENDINGS, sizeof(Ending))};
     ADABCO_TRY(adabco_allocated(context));
-    writer->descriptor = open(path, O_RDWR | O_CLOEXEC);
-    if (writer->descriptor < 0) {
-        cannot_write(context, writer);
-        return ADABCO_BAD_INPUT;
-    }
-    /* The lock of an HDF5 reader, which keeps HDF5 writers out. It also stops an NFS client from
-     * widening a write to its whole page, which may hold another group's bytes. */
-    if (flock(writer->descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return adabco_reject(context, "another program has %s open for writing", path);
-    }
-    return ADABCO_OK;
+    return lock_open_archive(context, path, &writer->descriptor);
 }
 
 void writer_close(Writer *writer) {

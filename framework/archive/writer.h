@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const char *path;
     int descriptor;
+    bool out_of_space; /* was the cause of the latest failed write */
 
     const RunPlace *place; /* of the current run, or NULL */
     uint64_t rows;         /* appended so far */

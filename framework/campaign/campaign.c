@@ -61,9 +61,17 @@ static void notify_of_restarts(const Campaign *campaign) {
     }
 }
 
+static AdabcoStatus take_lock(Campaign *campaign) {
+    ADABCO_TRY(lock_acquire(campaign->context, campaign->options->path, &campaign->lock));
+    campaign->options->exposure->lock = &campaign->lock.name;
+    return ADABCO_OK;
+}
+
 static void campaign_close(Campaign *campaign) {
     active_run_close(&campaign->active);
     plan_close(&campaign->plan);
+    campaign->options->exposure->unsaved_seconds = INFINITY;
+    campaign->options->exposure->lock = NULL;
     lock_release(&campaign->lock);
 }
 
@@ -76,13 +84,14 @@ static AdabcoStatus plan_and_validate(Campaign *campaign, bool hypothetical,
     ADABCO_TRY(
         plan_form_teams(context, plan, hypothetical ? 1 : context->ranks, campaign->options));
     ADABCO_TRY(allocate_runs(campaign, plan->runs));
-    return validate_runs(context, campaign->job, plan, hypothetical, &campaign->active,
+    return validate_runs(context, campaign->job, plan,
+                         hypothetical ? campaign->options->deadline : INFINITY, &campaign->active,
                          campaign->places, validation);
 }
 
 static AdabcoStatus claim_output(Campaign *campaign, bool force) {
     const char *path = campaign->options->path;
-    ADABCO_TRY(lock_acquire(campaign->context, path, &campaign->lock));
+    ADABCO_TRY(take_lock(campaign));
     if (!force && access(path, F_OK) == 0) {
         return adabco_reject(campaign->context,
                              "%s exists; replace it with --force, or go on with `adabco resume`",
@@ -143,7 +152,7 @@ AdabcoStatus campaign_run(AdabcoContext *context, AdabcoJob *job, const char *co
 
 static AdabcoStatus read_archive(Campaign *campaign, ArchiveHeader *header) {
     AdabcoContext *context = campaign->context;
-    ADABCO_TRY(lock_acquire(context, campaign->options->path, &campaign->lock));
+    ADABCO_TRY(take_lock(campaign));
     Archive *archive = NULL;
     AdabcoStatus status = archive_open(context, campaign->options->path, &archive);
     if (status == ADABCO_OK) {
@@ -192,6 +201,7 @@ static AdabcoStatus plan_remainder(Campaign *campaign, const ArchiveHeader *head
 static AdabcoStatus resume(Campaign *campaign, Outcome *outcome) {
     AdabcoContext *context = campaign->context;
     ArchiveHeader header = {0};
+    campaign->options->exposure->resumable = true;
     ADABCO_TRY(
         group_agree(context, context->rank == 0 ? read_archive(campaign, &header) : ADABCO_OK));
     group_broadcast(context, &header.runs, sizeof header.runs, 0);

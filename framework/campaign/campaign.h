@@ -2,6 +2,7 @@
 #ifndef CAMPAIGN_CAMPAIGN_H
 #define CAMPAIGN_CAMPAIGN_H
 
+#include "archive/lock.h"
 #include "job/job.h"
 
 #include <signal.h>
@@ -12,11 +13,21 @@ typedef struct {
     double done, earned; /* estimated shares of the job: in all, and since the start of this call */
 } Progress;
 
+/* What ending this process at once would cost. A signal handler may read it. */
+typedef struct {
+    /* The time spent on rounds since the last checkpoint. It is INFINITY while the rank writes, or
+     * waits for other groups, and must not be ended. */
+    _Atomic double unsaved_seconds;
+    _Atomic bool resumable;       /* the archive exists */
+    const LockName *_Atomic lock; /* if this rank owns it, else NULL */
+} Exposure;
+
 typedef struct {
     const char *path;
     double deadline; /* on clock_seconds; INFINITY for none */
     double checkpoint_seconds;
     const volatile sig_atomic_t *stop; /* set on any rank, it stops all */
+    Exposure *exposure;
 
     /* On rank 0. `progress` is called often, from the first round on. */
     void *observer;
@@ -32,6 +43,7 @@ typedef struct {
     uint64_t runs, failed, unfinished;
     AdabcoError failure; /* of one run that failed in this call, else empty */
     AdabcoError trouble; /* why the archive could not be written, else empty */
+    bool out_of_space;   /* was the only trouble */
 } Outcome;
 
 /* Bad input in any run is found before the archive is touched. */
@@ -51,7 +63,8 @@ typedef struct {
     double seconds, longest_seconds; /* of all runs one after another, and of the longest */
 } Forecast;
 
-/* Validates the runs and writes nothing. ranks_per_run may exceed the ranks at hand. */
+/* Validates the runs and writes nothing. ranks_per_run may exceed the ranks at hand. Runs that
+ * cannot be built by the deadline, which must be finite, are left unbuilt. */
 AdabcoStatus campaign_forecast(AdabcoContext *context, AdabcoJob *job,
                                const CampaignOptions *options, Forecast *forecast);
 

@@ -40,6 +40,11 @@ double cost_memory(const Demand *demand, int ranks) {
     return PROGRAM_BYTES + numbers * sizeof(double) + factor;
 }
 
+AdabcoStatus cost_check_sizes(AdabcoContext *context, const Demand *demand, int ranks) {
+    return is_dense(demand) ? dense_factor_check(context, demand->factor, demand->dim, ranks)
+                            : ADABCO_OK;
+}
+
 static double factor_seconds(const Demand *demand, FactorKind kind) {
     const double n = (double)demand->dim;
     const double multiples = kind == FACTOR_EIGEN ? EIGEN_MULTIPLES * (1 + 300 / n) : 1;

@@ -24,4 +24,7 @@ double cost_seconds(const Demand *demand, int ranks); /* set-up included */
 /* The most ranks that are likely to speed a run up. */
 int cost_useful_ranks(const Demand *demand);
 
+/* Refuses a run whose matrices overflow the libraries' integers on this many ranks. */
+AdabcoStatus cost_check_sizes(AdabcoContext *context, const Demand *demand, int ranks);
+
 #endif

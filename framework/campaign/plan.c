@@ -69,14 +69,15 @@ static double memory_limit(const AdabcoContext *context, size_t tasks, int ranks
     return context_memory_limit(&(AdabcoContext){.group = &busy});
 }
 
-/* Raises `*ranks`, no further than `most`, until the run fits in memory. */
+/* Raises `*ranks`, no further than `most`, until the run fits in memory and in LAPACK's sizes. */
 static AdabcoStatus fit(AdabcoContext *context, const Plan *plan, const Demand *demand, int most,
                         int *ranks) {
     for (;;) {
         const double needed = cost_memory(demand, *ranks);
         const double limit = memory_limit(context, plan->task_count, *ranks);
-        if (needed <= limit) {
-            return ADABCO_OK;
+        const AdabcoStatus sizes = cost_check_sizes(context, demand, *ranks);
+        if (needed <= limit && (sizes == ADABCO_OK || *ranks >= most)) {
+            return sizes;
         }
         if (*ranks >= most) {
             return adabco_reject(context,
@@ -103,7 +104,7 @@ static AdabcoStatus choose_ranks(AdabcoContext *context, const Plan *plan, const
         return fit(context, plan, demand, *ranks, ranks);
     }
     return hypothetical
-               ? ADABCO_OK
+               ? cost_check_sizes(context, demand, *ranks)
                : adabco_reject(context,
                                "ranks_per_run is %d, but the job has %d rank%s; start it "
                                "with mpirun -np %d",

@@ -71,7 +71,10 @@ static AdabcoStatus restore(Player *player) {
     AdabcoStatus status = vote(player, adabco_allocated(context), &loaded, 1);
     if (status == ADABCO_OK && loaded > 0) {
         group_broadcast(context, state, player->state_bytes, 0);
+        Exposure *exposure = player->team->options->exposure;
+        exposure->unsaved_seconds = 0;
         status = vote(player, visit(player, SNAPSHOT_RESTORE, state), NULL, 0);
+        exposure->unsaved_seconds = INFINITY;
     }
     adabco_release(context, state);
     return status;
@@ -134,12 +137,15 @@ static AdabcoStatus play_slices(Player *player, bool *stopped) {
     const CampaignOptions *options = player->team->options;
     const double deadline =
         options->deadline - (double)player->state_bytes / CHECKPOINT_BYTES_A_SECOND;
-    double rounds = 1, longest = 0, checkpointed = clock_seconds();
+    double rounds = 1, longest = 0, unsaved = 0, checkpointed = clock_seconds();
     while (!*stopped) {
         const bool playing = player->ready;
         const double start = clock_seconds();
+        options->exposure->unsaved_seconds = player->state_bytes > 0 ? unsaved : 0;
         const AdabcoStatus status = (playing ? play_rounds : prepare)(player, (uint64_t)rounds);
+        options->exposure->unsaved_seconds = INFINITY;
         const double now = clock_seconds();
+        unsaved += now - start;
         longest = playing ? fmax(longest, now - start) : 0;
         if (play->recorder->troubled) {
             dispatch_stop(play->dispatch);
@@ -166,6 +172,7 @@ static AdabcoStatus play_slices(Player *player, bool *stopped) {
         if (*stopped || votes[VOTE_CHECKPOINT] > 0) {
             ADABCO_TRY(save(player));
             checkpointed = clock_seconds();
+            unsaved = 0;
         } else if (now >= play->recorder->next_commit) {
             record_commit(play->recorder, player->experiment);
         }

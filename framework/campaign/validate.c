@@ -1,6 +1,8 @@
 #include "campaign/validate.h"
 
 #include "campaign/schedule.h"
+#include "campaign/timed_child.h"
+#include "core/clock.h"
 #include "core/context.h"
 #include "run/rules.h"
 
@@ -8,8 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const double SPARING_SECONDS = 20;
 
 /* A leader's notes are a string of these, each followed by the run's job and its input paths. */
 typedef struct {
@@ -63,8 +63,8 @@ static AdabcoStatus note_built(AdabcoContext *context, ActiveRun *active, const 
     return ADABCO_OK;
 }
 
-static AdabcoStatus note_guessed(AdabcoContext *context, AdabcoJob *job, const Task *task,
-                                 FILE *notes) {
+static AdabcoStatus guess_shape(AdabcoContext *context, AdabcoJob *job, const Task *task,
+                                Note *note) {
     AdabcoJob *selected = NULL;
     ADABCO_TRY(job_select(context, job, task->run, &selected));
     Problem problem;
@@ -74,45 +74,97 @@ static AdabcoStatus note_guessed(AdabcoContext *context, AdabcoJob *job, const T
                                        .intrinsic_dim = problem.size.dim,
                                        .has_regret = true,
                                        .has_spectrum = demand_of(&problem).factor == FACTOR_EIGEN};
-        write_note(notes, &(Note){task->run, shape_of(&problem, &facts, task->ranks), 0}, NULL,
-                   NULL);
+        *note = (Note){task->run, shape_of(&problem, &facts, task->ranks), 0};
     }
     problem_close(&problem);
     adabco_job_destroy(selected);
     return status;
 }
 
-static AdabcoStatus validate_task(AdabcoJob *job, const Plan *plan, const Task *task, bool sparing,
-                                  Team *team, ActiveRun *active, FILE *notes) {
+/* This rank's part of the validation. */
+typedef struct {
+    AdabcoJob *job;
+    const Plan *plan;
+    ActiveRun *active;
+    double deadline;
+    size_t noted; /* its first tasks, which have their notes already */
+    Note guessed; /* the latest guess, which serves all replicates; it has 0 rounds at first */
+} Share;
+
+static AdabcoStatus note_guessed(AdabcoContext *context, Share *share, const Task *task,
+                                 FILE *notes) {
+    Note *note = &share->guessed;
+    if (note->shape.rounds == 0 ||
+        plan_demand(share->plan, note->run) != plan_demand(share->plan, task->run)) {
+        ADABCO_TRY(guess_shape(context, share->job, task, note));
+    }
+    note->run = task->run;
+    write_note(notes, note, NULL, NULL);
+    return ADABCO_OK;
+}
+
+static AdabcoStatus validate_task(Share *share, const Task *task, Team *team, FILE *notes) {
     AdabcoContext *context = &team->context;
-    const Demand *demand = plan_demand(plan, task->run);
-    const bool guess = sparing && (cost_setup_seconds(demand, 1) > SPARING_SECONDS ||
-                                   cost_memory(demand, 1) > context_memory_limit(context));
+    AdabcoJob *job = share->job;
+    ActiveRun *active = share->active;
+    const Demand *demand = plan_demand(share->plan, task->run);
+    const bool guess = isfinite(share->deadline) &&
+                       (clock_seconds() + cost_setup_seconds(demand, 1) > share->deadline ||
+                        cost_memory(demand, 1) > context_memory_limit(context));
     if (!guess) {
         ADABCO_TRY(active_run_build(active, team, job, task->run));
     }
     AdabcoContext scratch = context_scratch(context);
-    const AdabcoStatus status = guess ? note_guessed(&scratch, job, task, notes)
+    const AdabcoStatus status = guess ? note_guessed(&scratch, share, task, notes)
                                       : note_built(&scratch, active, task, notes);
     return group_agree(context, context_finish(&scratch, context, status));
 }
 
 /* Backwards, so as to end with the task that the team takes first. */
-static AdabcoStatus validate_share(AdabcoContext *context, AdabcoJob *job, const Plan *plan,
-                                   bool sparing, ActiveRun *active, FILE *notes) {
+static AdabcoStatus validate_share(AdabcoContext *context, void *argument, FILE *notes) {
+    Share *share = argument;
+    const Plan *plan = share->plan;
+    size_t seen = 0;
     for (size_t k = plan->phase_count; k-- > 0;) {
         Phase *phase = &plan->phases[k];
         for (size_t i = phase->end; phase->member && i-- > phase->begin;) {
-            if ((i - phase->begin) % phase->teams == phase->index) {
+            if ((i - phase->begin) % phase->teams == phase->index && seen++ >= share->noted) {
                 const Task *task = &plan->tasks[i];
-                AdabcoStatus status =
-                    validate_task(job, plan, task, sparing, &phase->team, active, notes);
+                AdabcoStatus status = validate_task(share, task, &phase->team, notes);
+                fflush(notes);
                 status = context_report(&phase->team.context, status, &context->error);
                 ADABCO_TRY(plan_blame(context, plan, task->run, status));
             }
         }
     }
     return ADABCO_OK;
+}
+
+/* The length of the first note, or 0 if it is cut short. */
+static size_t note_length(const char *notes, size_t size) {
+    Note note;
+    size_t length = sizeof note;
+    if (size < length) {
+        return 0;
+    }
+    memcpy(&note, notes, sizeof note);
+    for (size_t i = 0; i < note.texts && length <= size; i++) {
+        length += strnlen(notes + length, size - length) + 1;
+    }
+    return length <= size ? length : 0;
+}
+
+/* The cost model cannot foresee every slow step, so a child builds the runs and is cut off. */
+static AdabcoStatus validate_in_time(AdabcoContext *context, Share *share, FILE *notes) {
+    char *bytes = NULL;
+    size_t size = 0, whole = 0;
+    ADABCO_TRY(timed_child(context, validate_share, share, share->deadline, &bytes, &size));
+    for (size_t length = 0; (length = note_length(bytes + whole, size - whole)); whole += length) {
+        share->noted++;
+    }
+    fwrite(bytes, 1, whole, notes);
+    adabco_release(context, bytes);
+    return validate_share(context, share, notes);
 }
 
 /* The texts stay where they are. `paths` is NULL to count them only. */
@@ -165,13 +217,16 @@ static AdabcoStatus gather(AdabcoContext *context, const char *own, size_t own_s
     return ADABCO_OK;
 }
 
-AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan, bool sparing,
-                           ActiveRun *active, RunPlace *places, Validation *validation) {
+AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan,
+                           double deadline, ActiveRun *active, RunPlace *places,
+                           Validation *validation) {
     char *own = NULL, *all = NULL;
     size_t own_size = 0, size = 0;
     FILE *notes = open_memstream(&own, &own_size);
-    AdabcoStatus status =
-        notes ? validate_share(context, job, plan, sparing, active, notes) : ADABCO_OK;
+    Share share = {.job = job, .plan = plan, .active = active, .deadline = deadline};
+    AdabcoStatus status = !notes               ? ADABCO_OK
+                          : isfinite(deadline) ? validate_in_time(context, &share, notes)
+                                               : validate_share(context, &share, notes);
     const bool lost = !notes || ferror(notes);
     if ((notes && fclose(notes) != 0) || lost) {
         status = adabco_fail(context, "out of memory");

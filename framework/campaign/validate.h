@@ -13,9 +13,10 @@ typedef struct {
 } Validation;
 
 /* Writes the runs' shapes to `places` on rank 0. Each team of the first phase is left with its
- * first task on the active. With `sparing`, the shape of a run that is slow to build is guessed
- * instead. */
-AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan, bool sparing,
-                           ActiveRun *active, RunPlace *places, Validation *validation);
+ * first task on the active. With a finite `deadline`, on clock_seconds, the teams must be single
+ * ranks, and the shape of a run that cannot be built by then is guessed instead. */
+AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *plan,
+                           double deadline, ActiveRun *active, RunPlace *places,
+                           Validation *validation);
 
 #endif

@@ -59,7 +59,9 @@ static void do_task(Worker *worker, Team *team, const Task *task) {
                        .place = &campaign->places[task->run],
                        .started = campaign->statuses[task->run] == RUN_STARTED,
                        .changes = worker->changes};
+    team->options->exposure->unsaved_seconds = 0;
     AdabcoStatus status = active_run_build(active, team, campaign->job, task->run);
+    team->options->exposure->unsaved_seconds = INFINITY;
     if (status == ADABCO_OK) {
         status = check_run(&team->context, active, &play.place->shape);
     }
@@ -157,12 +159,14 @@ static AdabcoStatus conclude(Worker *worker, Outcome *outcome) {
     }
     dispatch_close(&worker->dispatch);
     /* After trouble it is not known which of a leader's runs were counted. */
-    double counts[] = {recorder->troubled ? 0 : worker->dispatch.done.runs_ended, worker->failed};
-    adabco_sum_over_ranks(context, counts, 2);
+    double counts[] = {recorder->troubled ? 0 : worker->dispatch.done.runs_ended, worker->failed,
+                       recorder->troubled && !recorder->writer.out_of_space};
+    adabco_sum_over_ranks(context, counts, 3);
     *outcome =
         (Outcome){.runs = campaign->plan.runs,
                   .failed = (uint64_t)counts[1],
                   .unfinished = campaign->plan.task_count - (uint64_t)counts[0],
+                  .out_of_space = counts[2] == 0,
                   .failure = first_message(context, worker->failed > 0, &worker->failure),
                   .trouble = first_message(context, recorder->troubled, &recorder->context.error)};
     for (uint64_t run = 0; run < outcome->runs; run++) {
@@ -177,6 +181,8 @@ static AdabcoStatus conclude(Worker *worker, Outcome *outcome) {
 AdabcoStatus work_through(Campaign *campaign, Outcome *outcome) {
     Worker worker = {.campaign = campaign,
                      .recorder = {.context = context_open(NULL), .writer.descriptor = -1}};
+    campaign->options->exposure->resumable = true;
+    campaign->options->exposure->unsaved_seconds = INFINITY;
     AdabcoStatus status = group_agree(campaign->context, open_worker(&worker));
     if (status == ADABCO_OK) {
         for (size_t k = 0; k < campaign->plan.phase_count; k++) {

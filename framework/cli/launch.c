@@ -6,8 +6,11 @@
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static cpu_set_t allowed_cpus;
 static bool narrowed;
@@ -50,31 +53,74 @@ static int number_in(const char *variable) {
     return text ? (int)strtol(text, NULL, 10) : -1;
 }
 
-static int launcher_rank(void) {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
-    int rank = -1;
-    for (size_t i = 0; rank < 0 && i < sizeof variables / sizeof *variables; i++) {
-        rank = number_in(variables[i]);
+typedef struct {
+    const char *rank, *size; /* the names of its variables */
+    bool connects;           /* it offers its processes a way to find each other */
+} Launcher;
+
+/* An inner launcher comes first, since it inherits the variables of an outer one. */
+static const Launcher launchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", true},
+                                     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", true},
+                                     {"PMI_RANK", "PMI_SIZE", true},
+                                     {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", true},
+                                     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", false},
+                                     {0}};
+
+/* `srun --pty bash` makes the shell the first task of a step, and a command typed there inherits
+ * the step's variables. An srun typed there passes them on too, but its tasks read from pipes. */
+static bool typed_in_srun_shell(void) {
+    const int task = number_in("SLURM_TASK_PID");
+    if (!getenv("SLURM_PTY_PORT") || number_in("SLURM_PROCID") > 0 || task == getpid()) {
+        return false;
     }
-    return rank;
+    char path[32];
+    struct stat input;
+    snprintf(path, sizeof path, "/proc/%d/fd/0", task);
+    return stat(path, &input) != 0 || !S_ISFIFO(input.st_mode);
+}
+
+/* NULL for a process that was started alone. */
+static const Launcher *find_launcher(void) {
+    for (const Launcher *launcher = launchers; launcher->rank; launcher++) {
+        const int rank = number_in(launcher->rank);
+        if (rank >= 0 && (launcher->connects || number_in(launcher->size) > 1)) {
+            return launcher != launchers && rank == 0 && typed_in_srun_shell() ? NULL : launcher;
+        }
+    }
+    return NULL;
 }
 
 int launch_rank(void) {
-    const int rank = launcher_rank();
-    return rank < 0 && number_in("SLURM_STEP_NUM_TASKS") > 1 ? number_in("SLURM_PROCID") : rank;
+    const Launcher *launcher = find_launcher();
+    return launcher ? number_in(launcher->rank) : -1;
+}
+
+static AdabcoStatus reject_launcher(AdabcoContext *context, const Launcher *launcher) {
+    context->rank = number_in(launcher->rank);
+    return adabco_reject(context,
+                         "the launcher started several tasks (%s is %d) with no way to connect "
+                         "them; use srun --mpi=pmix, or the mpirun of the MPI that adabco was "
+                         "built with",
+                         launcher->size, number_in(launcher->size));
 }
 
 AdabcoStatus launch_start(AdabcoContext *context) {
     archive_start_library();
-    if (launch_rank() < 0) {
+    const Launcher *launcher = find_launcher();
+    if (!launcher) {
         return ADABCO_OK;
     }
-    if (launcher_rank() < 0) {
-        context->rank = launch_rank();
-        return adabco_reject(context, "srun started several tasks with no way to connect them; "
-                                      "use srun --mpi=pmix, or mpirun");
+    if (!launcher->connects) {
+        return reject_launcher(context, launcher);
     }
     MPI_Init(NULL, NULL);
+    /* Under a launcher that MPI does not understand, each process is a world of its own. */
+    int size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size == 1 && (number_in(launcher->size) > 1 || number_in(launcher->rank) > 0)) {
+        MPI_Finalize();
+        return reject_launcher(context, launcher);
+    }
     AdabcoGroup *group = adabco_group_create(MPI_COMM_WORLD);
     if (!group) {
         launch_abort(ADABCO_FAILED);

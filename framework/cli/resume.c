@@ -9,7 +9,7 @@ static AdabcoStatus resume(Invocation *invocation) {
     }
     Supervision supervision;
     Outcome outcome;
-    ADABCO_TRY(supervise_start(invocation, invocation->operands.words[0], &supervision));
+    ADABCO_TRY(supervise_start(invocation, invocation->operands.words[0], false, &supervision));
     supervise_signals();
     const AdabcoStatus status =
         campaign_resume(&invocation->context, &supervision.options, &outcome);

@@ -35,7 +35,8 @@ static void print_forecast(const Forecast *forecast) {
     }
     putchar('\n');
     if (forecast->unbuilt > 0) {
-        printf("%-15s %" PRIu64 ", too large to build here: only keys and sizes were checked\n",
+        printf("%-15s %" PRIu64
+               ", too large or too slow to build here: only keys and sizes were checked\n",
                "unbuilt runs", forecast->unbuilt);
     }
 }
@@ -63,8 +64,9 @@ static AdabcoStatus run_job(Invocation *invocation, AdabcoJob *job, Supervision 
 
 static AdabcoStatus run(Invocation *invocation) {
     Supervision supervision;
-    ADABCO_TRY(
-        supervise_start(invocation, invocation_option(invocation, OPTION_OUTPUT), &supervision));
+    ADABCO_TRY(supervise_start(invocation, invocation_option(invocation, OPTION_OUTPUT),
+                               invocation_option(invocation, OPTION_DRY_RUN) != NULL,
+                               &supervision));
     AdabcoJob *job = NULL;
     AdabcoStatus status = invocation_job(invocation, OPTION_PLUGIN, &job);
     if (status == ADABCO_OK) {

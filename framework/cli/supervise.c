@@ -2,23 +2,29 @@
 
 #include "cli/inspect.h"
 #include "cli/launch.h"
+#include "cli/watchdog.h"
 #include "core/clock.h"
 #include "core/number.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const double CHECKPOINT_SECONDS = 60;
 
 /* The part of a time limit that is left for closing the archive and printing its summary. */
 static const double RESERVED_SHARE = 0.05, MOST_RESERVED_SECONDS = 30;
 
+/* A dry run builds runs for a part of its time, and needs the rest to size the others. */
+static const double DRY_RUN_SECONDS = 20, BUILDING_SHARE = 0.75;
+
 static volatile sig_atomic_t stop_requested, first_interrupt;
 
 /* A second Ctrl-C ends the process at once. Some programs pass one on twice, without a pause. */
 static void request_stop(int number) {
     stop_requested = 1;
+    watchdog_signalled();
     struct timespec now;
     if (number == SIGINT && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
         const sig_atomic_t tenths =
@@ -56,19 +62,23 @@ static AdabcoStatus read_seconds(Invocation *invocation, size_t option, double *
     return ADABCO_OK;
 }
 
-AdabcoStatus supervise_start(Invocation *invocation, const char *path, Supervision *supervision) {
-    double limit = INFINITY, interval = CHECKPOINT_SECONDS;
+AdabcoStatus supervise_start(Invocation *invocation, const char *path, bool dry,
+                             Supervision *supervision) {
+    double limit = dry ? DRY_RUN_SECONDS : INFINITY, interval = CHECKPOINT_SECONDS;
     ADABCO_TRY(read_seconds(invocation, OPTION_TIME_LIMIT, &limit));
     ADABCO_TRY(read_seconds(invocation, OPTION_CHECKPOINT, &interval));
     const double reserve = fmin(RESERVED_SHARE * limit, MOST_RESERVED_SECONDS);
-    *supervision = (Supervision){.options = {.path = path,
-                                             .deadline = clock_seconds() + limit - reserve,
-                                             .checkpoint_seconds = interval,
-                                             .stop = &stop_requested,
-                                             .observer = &supervision->line,
-                                             .progress = progress_show,
-                                             .notice = progress_notice,
-                                             .abandon = abandon}};
+    const double start = clock_seconds();
+    *supervision = (Supervision){
+        .options = {.path = path,
+                    .deadline = start + (dry ? BUILDING_SHARE * limit : limit - reserve),
+                    .checkpoint_seconds = interval,
+                    .stop = &stop_requested,
+                    .exposure = watchdog_start(start + limit - reserve / 4),
+                    .observer = &supervision->line,
+                    .progress = progress_show,
+                    .notice = progress_notice,
+                    .abandon = abandon}};
     return ADABCO_OK;
 }
 
@@ -88,6 +98,13 @@ AdabcoStatus supervise_finish(Invocation *invocation, Supervision *supervision, 
     AdabcoContext *context = &invocation->context;
     progress_clear(&supervision->line);
     ADABCO_TRY(status);
+    /* Batch scripts requeue a job that can be resumed, and it would meet the same error. */
+    if (outcome->trouble.message[0] && (!outcome->out_of_space || getenv("SLURM_JOB_ID"))) {
+        return adabco_fail(context,
+                           "%s; every counted row is intact, and once that is mended `adabco "
+                           "resume` goes on with %s",
+                           outcome->trouble.message, supervision->options.path);
+    }
     invocation->resumable = outcome->unfinished > 0 || outcome->trouble.message[0];
     if (context->rank > 0) {
         return ADABCO_OK;

@@ -20,7 +20,9 @@ typedef struct {
     ProgressLine line;
 } Supervision;
 
-AdabcoStatus supervise_start(Invocation *invocation, const char *path, Supervision *supervision);
+/* A dry run has a time limit even without the option. */
+AdabcoStatus supervise_start(Invocation *invocation, const char *path, bool dry,
+                             Supervision *supervision);
 
 /* From here on, USR1, TERM and INT ask for a stop. */
 void supervise_signals(void);

@@ -166,6 +166,7 @@ static AdabcoStatus open_archive(Verification *verification, const Selection *se
     const ArchiveHeader *header = archive_header(verification->archive);
     ADABCO_TRY(selection_check(context, selection, path, header));
     ADABCO_TRY(inputs_check(context, header->inputs));
+    provenance_imitate(context, &header->provenance);
     ADABCO_TRY(provenance_changes(context, &header->provenance, &verification->changes));
     return job ? job_read_text(context, job, header->job, path)
                : adabco_fail(context, "out of memory");

@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include "core/group.h"
+#include "core/machine.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -86,8 +87,7 @@ char *context_format(AdabcoContext *context, const char *format, ...) {
 }
 
 double context_memory_limit(const AdabcoContext *context) {
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double share = machine / (context->group ? context->group->neighbours : 1);
+    const double share = machine_memory() / (context->group ? context->group->neighbours : 1);
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? fmin(share, (double)limit.rlim_cur) : share;
 }

@@ -4,10 +4,19 @@
 
 #include <adabco/ranks.h>
 
+enum { GROUP_SUM_LENGTH = 1 << 17 };
+
 struct AdabcoGroup {
     MPI_Comm communicator;
     int rank, size;
     int neighbours; /* ranks that share this node's memory, this one included */
+
+    /* Why these ranks cannot share a run, else empty. */
+    AdabcoError unlike;
+
+    /* For sums over several ranks: a channel that no other message uses, and a buffer. */
+    MPI_Comm sums;
+    double *received; /* GROUP_SUM_LENGTH */
 
     /* The process grid, which linalg makes when it is first needed. */
     struct Grid *grid;

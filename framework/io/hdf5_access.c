@@ -2,7 +2,8 @@
 
 hid_t lockless_file_access(void) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-#if H5_VERSION_GE(1, 10, 7)
+/* It came with 1.10.7 and 1.12.1. */
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
     H5Pset_file_locking(access, false, true);
 #endif
     return access;

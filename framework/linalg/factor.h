@@ -78,4 +78,7 @@ AdabcoStatus dense_factor_create(AdabcoContext *context, FactorKind kind, size_t
 /* The peak memory of a dense factor on each of `ranks` ranks. */
 double dense_factor_bytes(FactorKind kind, size_t dim, int ranks);
 
+/* Refuses a dense factor whose sizes would overflow the libraries' integers on `ranks` ranks. */
+AdabcoStatus dense_factor_check(AdabcoContext *context, FactorKind kind, size_t n, int ranks);
+
 #endif

@@ -5,6 +5,7 @@
 #include "core/column.h"
 #include "core/context.h"
 #include "core/snapshot.h"
+#include "core/sum.h"
 #include "run/comparator.h"
 #include "run/fixed_points.h"
 #include "run/learner.h"
@@ -17,9 +18,9 @@
 /* Projected points lie on the boundary, up to a solver's tolerance. */
 static const double LARGEST_GAUGE = 1 + 1e-7;
 
-/* Extended precision keeps sums over 10^12 rounds accurate. */
+/* Compensation keeps sums over 10^12 rounds accurate. */
 typedef struct {
-    long double loss, regret, dynamic_regret;
+    CompensatedSum loss, regret, dynamic_regret;
 } Accounts;
 
 struct Experiment {
@@ -189,17 +190,17 @@ uint64_t experiment_round(const Experiment *experiment) {
 
 static AdabcoStatus settle_accounts(Experiment *self, double loss) {
     Accounts *accounts = &self->accounts;
-    accounts->loss += loss;
+    sum_add(&accounts->loss, loss);
     if (self->facts.has_regret) {
         if (!self->problem->loss_traits.fixed || self->learner.round == 0) {
             ADABCO_TRY(oracle_value(&self->oracle, self->comparator, &self->comparator_loss));
         }
-        accounts->regret += loss - self->comparator_loss;
+        sum_add(&accounts->regret, loss - self->comparator_loss);
     }
     if (self->facts.has_dynamic_regret) {
         double least = 0;
         ADABCO_TRY(oracle_least(&self->oracle, &least));
-        accounts->dynamic_regret += loss - least;
+        sum_add(&accounts->dynamic_regret, loss - least);
     }
     return ADABCO_OK;
 }
@@ -227,9 +228,11 @@ static AdabcoStatus describe_outcome(Experiment *self, Row *row) {
     const AdabcoGeometry *geometry = self->learner.geometry;
     row->round = self->learner.round;
     row->cumulative_loss =
-        (double)(accounts->loss + (long double)row->round * self->problem->loss_settings.offset);
-    row->regret = self->facts.has_regret ? (double)accounts->regret : NAN;
-    row->dynamic_regret = self->facts.has_dynamic_regret ? (double)accounts->dynamic_regret : NAN;
+        fma((double)row->round, self->problem->loss_settings.offset, accounts->loss.rounded) +
+        accounts->loss.error;
+    row->regret = self->facts.has_regret ? sum_value(accounts->regret) : NAN;
+    row->dynamic_regret =
+        self->facts.has_dynamic_regret ? sum_value(accounts->dynamic_regret) : NAN;
     row->factorizations = geometry ? geometry->leader.factorizations : 0;
     ADABCO_TRY(adabco_learner_report(&self->learner, &row->report, NULL));
     for (size_t k = 0; k < ADABCO_MOST_COLUMNS; k++) {

@@ -1,6 +1,7 @@
 #include "run/problem.h"
 
 #include "core/context.h"
+#include "core/group.h"
 
 #include <string.h>
 
@@ -123,6 +124,9 @@ AdabcoStatus problem_open(Problem *problem, AdabcoJob *job, AdabcoGroup *group, 
     *problem = (Problem){.context = context_open(group), .job = job};
     problem->cache = cache ? cache : &problem->own_cache;
     AdabcoContext *context = &problem->context;
+    if (group && group->unlike.message[0]) {
+        return adabco_reject(context, "%s", group->unlike.message);
+    }
     Settings *settings = &problem->settings;
     settings_sections(settings, problem->sections);
     for (size_t k = 0; k < SETTINGS_SECTIONS; k++) {

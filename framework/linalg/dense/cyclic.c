@@ -50,6 +50,7 @@ static AdabcoStatus open_grid(AdabcoContext *context, const Cyclic *layout) {
     struct Grid grid = {.handle = Csys2blacs_handle(group->communicator)};
     grid.context = grid.handle;
     Cblacs_gridinit(&grid.context, "Row", (int)layout->rows.ranks, (int)layout->columns.ranks);
+    Cblacs_set(grid.context, BLACS_REPEATABLE, &(int){1});
     group->grid = malloc(sizeof grid);
     if (!group->grid) {
         return adabco_fail(context, "out of memory for the process grid");

@@ -200,24 +200,34 @@ double dense_factor_bytes(FactorKind kind, size_t dim, int ranks) {
                              (eigen ? eigen_work_size(dim, ranks) : 0));
 }
 
+/* pdsyevd calls pdgemr2d, which up to ScaLAPACK 2.2.1 counts a rank's bytes in an int. */
 static bool fits_32_bits(FactorKind kind, size_t n, int ranks) {
-    return (kind == FACTOR_EIGEN ? eigen_work_size(n, ranks) : held_entries(n, ranks)) <= INT_MAX;
+    if (kind != FACTOR_EIGEN) {
+        return held_entries(n, ranks) <= INT_MAX;
+    }
+    return eigen_work_size(n, ranks) <= INT_MAX &&
+           (ranks == 1 || sizeof(double) * held_entries(n, ranks) <= INT_MAX);
+}
+
+AdabcoStatus dense_factor_check(AdabcoContext *context, FactorKind kind, size_t n, int ranks) {
+    if (fits_32_bits(kind, n, ranks)) {
+        return ADABCO_OK;
+    }
+    int needed = (int)fmin((double)n * (double)n / INT_MAX, 1 << 30);
+    needed = needed > ranks ? needed : ranks + 1;
+    while (needed < 1 << 20 && !fits_32_bits(kind, n, needed)) {
+        needed++;
+    }
+    return adabco_reject(context,
+                         "geometry.factor: a dense factor of dimension %zu overflows the "
+                         "32-bit sizes of LAPACK on %d rank%s and needs %.3g GB of memory a "
+                         "rank; it takes at least %d ranks (ranks_per_run)",
+                         n, ranks, ranks == 1 ? "" : "s", dense_factor_bytes(kind, n, ranks) / 1e9,
+                         needed);
 }
 
 static AdabcoStatus check_size(AdabcoContext *context, FactorKind kind, size_t n) {
-    if (!fits_32_bits(kind, n, context->ranks)) {
-        int needed = (int)fmin((double)n * (double)n / INT_MAX, 1 << 30);
-        needed = needed > context->ranks ? needed : context->ranks + 1;
-        while (needed < 1 << 20 && !fits_32_bits(kind, n, needed)) {
-            needed++;
-        }
-        return adabco_reject(context,
-                             "geometry.factor: a dense factor of dimension %zu overflows the "
-                             "32-bit sizes of LAPACK on %d rank%s and needs %.3g GB of memory a "
-                             "rank; it takes at least %d ranks (ranks_per_run)",
-                             n, context->ranks, context->ranks == 1 ? "" : "s",
-                             dense_factor_bytes(kind, n, context->ranks) / 1e9, needed);
-    }
+    ADABCO_TRY(dense_factor_check(context, kind, n, context->ranks));
     return adabco_expect_memory(context, dense_factor_bytes(kind, n, context->ranks),
                                 "a dense factor of the metric");
 }

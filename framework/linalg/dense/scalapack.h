@@ -11,6 +11,10 @@ void Cfree_blacs_system_handle(int handle);
 void Cblacs_gridinit(int *context, const char *order, int rows, int columns);
 void Cblacs_gridexit(int context);
 
+/* With this set, BLACS adds along a tree of its own, and not in an order that MPI chooses. */
+enum { BLACS_REPEATABLE = 15 };
+void Cblacs_set(int context, int what, const int *value);
+
 void pdtrmm_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m,
              const int *n, const double *alpha, const double *a, const int *ia, const int *ja,
              const int *desca, double *b, const int *ib, const int *jb, const int *descb);
