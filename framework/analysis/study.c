@@ -1,5 +1,7 @@
 #include "analysis/study.h"
 
+#include "archive/configuration.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -52,51 +54,6 @@ AdabcoStatus run_column(AdabcoContext *context, Archive *archive, const ArchiveR
                      : ADABCO_OK;
 }
 
-/* What the configurations of one archive are made from. */
-typedef struct {
-    Entries unswept;
-    const Value *sweep;
-} Recipe;
-
-static AdabcoStatus read_resolved_keys(AdabcoContext *context, Configuration *configuration) {
-    ArchiveRun run;
-    ADABCO_TRY(archive_run(context, configuration->archive, configuration->first_run, &run));
-    configuration->facts = run.shape.facts;
-    return entries_read(context, run.job, &configuration->resolved);
-}
-
-/* The last swept key varies fastest. */
-static AdabcoStatus read_swept_keys(AdabcoContext *context, const Recipe *recipe,
-                                    const Configuration *configuration, Entries *swept) {
-    const ArchiveHeader *header = archive_header(configuration->archive);
-    uint64_t stride = header->runs / header->replicates;
-    for (size_t i = 0; i < header->swept_keys.count; i++) {
-        const char *name = header->swept_keys.words[i];
-        const Value *list = recipe->sweep ? value_item(recipe->sweep, name) : NULL;
-        if (!list || list->type != VALUE_LIST || !list->count || list->count > stride) {
-            return adabco_reject(context, "%s is damaged: its job does not sweep %s as its runs do",
-                                 configuration->path, name);
-        }
-        stride /= list->count;
-        const Value *chosen = &list->items[configuration->index / stride % list->count];
-        ADABCO_TRY(entries_put_tree(context, swept, name, chosen));
-    }
-    return ADABCO_OK;
-}
-
-/* Where kinds are swept, an unswept key is only for those kinds that have it. */
-static AdabcoStatus add_unswept_keys(AdabcoContext *context, const Recipe *recipe,
-                                     Configuration *configuration) {
-    for (size_t i = 0; i < recipe->unswept.count; i++) {
-        const Entry *entry = &recipe->unswept.items[i];
-        if (!entries_find(&configuration->given, entry->name) &&
-            entries_find(&configuration->resolved, entry->name)) {
-            ADABCO_TRY(entries_put(context, &configuration->given, entry->name, entry->value));
-        }
-    }
-    return ADABCO_OK;
-}
-
 static bool names_key(const char *condition, const char *key, size_t length) {
     return strncmp(condition, key, length) == 0 && condition[length] == '=';
 }
@@ -125,12 +82,8 @@ static AdabcoStatus add_name(AdabcoContext *context, Entries *names, const char 
 }
 
 static AdabcoStatus add_configuration(AdabcoContext *context, const Selection *selection,
-                                      const Recipe *recipe, Study *study) {
+                                      size_t swept, Study *study) {
     Configuration *configuration = &study->configurations[study->count];
-    ADABCO_TRY(read_resolved_keys(context, configuration));
-    ADABCO_TRY(read_swept_keys(context, recipe, configuration, &configuration->given));
-    const size_t swept = configuration->given.count;
-    ADABCO_TRY(add_unswept_keys(context, recipe, configuration));
     if (satisfies(configuration, &selection->conditions)) {
         for (size_t i = 0; i < swept; i++) {
             ADABCO_TRY(add_name(context, &study->swept, configuration->given.items[i].name));
@@ -153,19 +106,23 @@ static AdabcoStatus add_configurations(AdabcoContext *context, const Selection *
     const char *path = selection->paths.words[file];
     const ArchiveHeader *header = archive_header(study->archives[file]);
     ADABCO_TRY(selection_check(context, selection, path, header));
-    Value job;
-    ADABCO_TRY(stored_job_parse(context, header->job, &job));
-    Recipe recipe = {.sweep = value_item(&job, "sweep")};
-    ADABCO_TRY(entries_read(context, header->job, &recipe.unswept));
+    ArchiveConfiguration *all =
+        adabco_allocate(context, header->runs / header->replicates, sizeof *all);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(archive_configurations(context, study->archives[file], all));
     const uint64_t end = selection->one_run ? selection->run + 1 : header->runs;
     for (uint64_t run = selection->run; run < end; run += header->replicates) {
+        const ArchiveConfiguration *stored = &all[run / header->replicates];
         study->configurations[study->count] =
             (Configuration){.archive = study->archives[file],
                             .path = path,
                             .index = run / header->replicates,
                             .first_run = run,
+                            .given = stored->given,
+                            .resolved = stored->resolved,
+                            .facts = stored->shape.facts,
                             .runs = selection->one_run ? 1 : header->replicates};
-        ADABCO_TRY(add_configuration(context, selection, &recipe, study));
+        ADABCO_TRY(add_configuration(context, selection, stored->swept, study));
     }
     return ADABCO_OK;
 }

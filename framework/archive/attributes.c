@@ -11,6 +11,7 @@ const Attribute header_attributes[] = {
     {"command_line", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, command_line)},
     {"job", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, job)},
     {"inputs", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, inputs)},
+    {"skipped", ATTRIBUTE_OPTIONAL_TEXT, offsetof(ArchiveHeader, skipped)},
     {"run_count", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, runs)},
     {"replicates", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, replicates)},
     {"ranks", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, ranks)},
@@ -65,7 +66,9 @@ static hid_t attribute_type(AttributeType type) {
 }
 
 bool attribute_write(hid_t object, const char *name, AttributeType type, const void *value) {
-    if (type == ATTRIBUTE_REAL && isnan(*(const double *)value)) {
+    const char *const *text = value;
+    if ((type == ATTRIBUTE_REAL && isnan(*(const double *)value)) ||
+        (type == ATTRIBUTE_OPTIONAL_TEXT && (!*text || !**text))) {
         return true;
     }
     const hid_t stored = attribute_type(type), space = H5Screate(H5S_SCALAR);
@@ -81,6 +84,10 @@ bool attribute_read(AdabcoContext *context, hid_t object, const char *name, Attr
                     void *value) {
     if (type == ATTRIBUTE_REAL && H5Aexists(object, name) == 0) {
         *(double *)value = NAN;
+        return true;
+    }
+    if (type == ATTRIBUTE_OPTIONAL_TEXT && H5Aexists(object, name) == 0) {
+        *(const char **)value = "";
         return true;
     }
     union {

@@ -103,6 +103,8 @@ typedef struct {
     const char *inputs; /* JSON: the hash of each input file and plugin, by path */
     AdabcoWords swept_keys;
     uint64_t runs, replicates, ranks; /* run i has configuration i / replicates */
+    const uint64_t *positions; /* of each configuration in the product of the sweep's lists */
+    const char *skipped;       /* a line for each combination that did not apply */
 } ArchiveHeader;
 
 /* What is fixed about a run before its first round. */

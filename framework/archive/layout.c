@@ -3,6 +3,7 @@
 #include "archive/attributes.h"
 #include "archive/lock.h"
 #include "core/context.h"
+#include "core/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -123,12 +124,11 @@ static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const
     char name[32];
     snprintf(name, sizeof name, RUN_GROUP_FORMAT, index);
     const hid_t group = H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    bool created =
-        attribute_write(group, "job", ATTRIBUTE_TEXT, &job) &&
-        attributes_write(group, shape_attributes, &place->shape) &&
-        list_declared(context, group, facts) &&
-        (!revisions[0] || attribute_write(group, "revisions", ATTRIBUTE_TEXT, &revisions)) &&
-        attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
+    bool created = attribute_write(group, "job", ATTRIBUTE_TEXT, &job) &&
+                   attributes_write(group, shape_attributes, &place->shape) &&
+                   list_declared(context, group, facts) &&
+                   attribute_write(group, "revisions", ATTRIBUTE_OPTIONAL_TEXT, &revisions) &&
+                   attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
     hid_t scales[] = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID};
     scales[AXIS_COORDINATE] =
         create_index(context, group, "coordinate", "the index of a coordinate", facts->dim);
@@ -145,15 +145,26 @@ static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const
     return H5Gclose(group) >= 0 && created;
 }
 
-static bool create_root(AdabcoContext *context, hid_t file, const ArchiveHeader *header) {
-    const char *format = ARCHIVE_FORMAT_NAME, *keys = "";
-    const uint64_t version = ARCHIVE_FORMAT_VERSION;
-    for (size_t i = 0; keys && i < header->swept_keys.count; i++) {
-        keys = context_format(context, "%s%s%s", keys, i ? "\n" : "", header->swept_keys.words[i]);
+/* They are left out where they count from 0 without a gap. */
+static bool write_positions(AdabcoContext *context, hid_t file, const ArchiveHeader *header) {
+    const uint64_t count = header->runs / header->replicates;
+    if (header->positions[count - 1] == count - 1) {
+        return true;
     }
+    char *text = adabco_allocate(context, count, sizeof "18446744073709551615\n"), *end = text;
+    for (uint64_t i = 0; text && i < count; i++) {
+        end += sprintf(end, "%s%" PRIu64, i ? "\n" : "", header->positions[i]);
+    }
+    return text && attribute_write(file, "positions", ATTRIBUTE_TEXT, &text);
+}
+
+static bool create_root(AdabcoContext *context, hid_t file, const ArchiveHeader *header) {
+    const char *format = ARCHIVE_FORMAT_NAME, *keys = lines_join(context, &header->swept_keys);
+    const uint64_t version = ARCHIVE_FORMAT_VERSION;
     bool created = keys && attribute_write(file, "format", ATTRIBUTE_TEXT, &format) &&
                    attribute_write(file, "format_version", ATTRIBUTE_COUNT, &version) &&
                    attribute_write(file, "swept_keys", ATTRIBUTE_TEXT, &keys) &&
+                   write_positions(context, file, header) &&
                    attributes_write(file, header_attributes, header);
     for (size_t i = 0; created && i < PROVENANCE_COUNT; i++) {
         created = attribute_write(file, provenance_names[i], ATTRIBUTE_TEXT,

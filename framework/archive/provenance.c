@@ -2,13 +2,11 @@
 
 #include "commit.h"
 #include "core/context.h"
-#include "core/hash.h"
 #include "core/machine.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
 #include <hdf5.h>
-#include <jansson.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,8 +16,6 @@
 #else
 #define COMPILER "gcc " __VERSION__
 #endif
-
-enum { HASH_SIZE = 17 };
 
 static const char *ask_openblas(const char *function) {
     const char *(*ask)(void) = NULL;
@@ -90,63 +86,4 @@ AdabcoStatus provenance_changes(AdabcoContext *context, const Provenance *stored
         }
     }
     return adabco_allocated(context);
-}
-
-static AdabcoStatus fingerprint(AdabcoContext *context, const char *path, char text[HASH_SIZE]) {
-    uint64_t hash = 0;
-    ADABCO_TRY(hash_file(context, path, &hash));
-    snprintf(text, HASH_SIZE, "%016" PRIx64, hash);
-    return ADABCO_OK;
-}
-
-static AdabcoStatus hash_files(AdabcoContext *context, const AdabcoWords *paths, json_t *hashes) {
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->words[i];
-        char hash[HASH_SIZE];
-        if (json_object_get(hashes, path)) {
-            continue;
-        }
-        ADABCO_TRY(fingerprint(context, path, hash));
-        if (json_object_set_new(hashes, path, json_string(hash)) != 0) {
-            return adabco_reject(context, "the name of %s is not UTF-8", path);
-        }
-    }
-    return ADABCO_OK;
-}
-
-AdabcoStatus inputs_hash(AdabcoContext *context, const AdabcoWords *paths, const char **inputs) {
-    json_t *hashes = json_object();
-    const AdabcoStatus status = hash_files(context, paths, hashes);
-    const size_t size = json_dumpb(hashes, NULL, 0, JSON_SORT_KEYS);
-    char *text = adabco_allocate(context, size + 1, 1);
-    if (text) {
-        json_dumpb(hashes, text, size, JSON_SORT_KEYS);
-    }
-    json_decref(hashes);
-    *inputs = text;
-    return status != ADABCO_OK ? status : adabco_allocated(context);
-}
-
-static AdabcoStatus check_hashes(AdabcoContext *context, json_t *hashes) {
-    if (!json_is_object(hashes)) {
-        return adabco_reject(context, "the archive's list of inputs is damaged");
-    }
-    const char *path = NULL;
-    json_t *stored = NULL;
-    json_object_foreach(hashes, path, stored) {
-        char hash[HASH_SIZE];
-        ADABCO_TRY(fingerprint(context, path, hash));
-        if (!json_is_string(stored) || strcmp(hash, json_string_value(stored)) != 0) {
-            return adabco_reject(
-                context, "%s has changed since the archive was created: its hash differs", path);
-        }
-    }
-    return ADABCO_OK;
-}
-
-AdabcoStatus inputs_check(AdabcoContext *context, const char *inputs) {
-    json_t *hashes = json_loads(inputs, 0, NULL);
-    const AdabcoStatus status = check_hashes(context, hashes);
-    json_decref(hashes);
-    return status;
 }

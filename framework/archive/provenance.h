@@ -1,4 +1,4 @@
-/* What an archive records about the program, the machine and the input files. */
+/* What an archive records about the program and the machine. */
 #ifndef ARCHIVE_PROVENANCE_H
 #define ARCHIVE_PROVENANCE_H
 
@@ -15,11 +15,5 @@ void provenance_imitate(AdabcoContext *context, const Provenance *stored);
 /* The items in which this process differs, as "cpu is now ...; commit is now ...", else empty. */
 AdabcoStatus provenance_changes(AdabcoContext *context, const Provenance *stored,
                                 const char **changes);
-
-/* The header's `inputs`, for paths that may repeat. */
-AdabcoStatus inputs_hash(AdabcoContext *context, const AdabcoWords *paths, const char **inputs);
-
-/* Refuses an input file or plugin that is missing or has changed. */
-AdabcoStatus inputs_check(AdabcoContext *context, const char *inputs);
 
 #endif

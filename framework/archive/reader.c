@@ -3,6 +3,8 @@
 #include "archive/attributes.h"
 #include "core/column.h"
 #include "core/context.h"
+#include "core/lines.h"
+#include "core/number.h"
 #include "io/hdf5_input.h"
 
 #include <errno.h>
@@ -56,15 +58,23 @@ static AdabcoStatus check_format(AdabcoContext *context, const Archive *archive)
     return ADABCO_OK;
 }
 
-static AdabcoStatus split_lines(AdabcoContext *context, char *text, AdabcoWords *lines) {
-    const char **words = adabco_allocate(context, strlen(text) / 2 + 1, sizeof *words);
-    ADABCO_TRY(adabco_allocated(context));
-    *lines = (AdabcoWords){.words = words};
-    char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        words[lines->count++] = line;
+static bool read_positions(AdabcoContext *context, Archive *archive) {
+    const uint64_t count = archive->header.runs / archive->header.replicates;
+    uint64_t *positions = adabco_allocate(context, count, sizeof *positions);
+    const char *text = NULL;
+    AdabcoWords lines;
+    bool valid =
+        positions &&
+        attribute_read(context, archive->file, "positions", ATTRIBUTE_OPTIONAL_TEXT, &text) &&
+        lines_split(context, text, &lines) == ADABCO_OK &&
+        (lines.count == 0 || lines.count == count);
+    for (uint64_t i = 0; valid && i < count; i++) {
+        positions[i] = i;
+        valid = lines.count == 0 || (number_read_count(lines.words[i], &positions[i]) &&
+                                     (i == 0 || positions[i] > positions[i - 1]));
     }
-    return ADABCO_OK;
+    archive->header.positions = positions;
+    return valid;
 }
 
 static AdabcoStatus read_header(AdabcoContext *context, Archive *archive) {
@@ -79,11 +89,11 @@ static AdabcoStatus read_header(AdabcoContext *context, Archive *archive) {
                                &header->provenance.items[i]);
     }
     if (!found || header->runs == 0 || header->runs != runs.nlinks || header->replicates == 0 ||
-        header->runs % header->replicates != 0) {
+        header->runs % header->replicates != 0 || !read_positions(context, archive)) {
         return adabco_reject(context, "%s is damaged: attributes or runs are missing",
                              archive->path);
     }
-    return split_lines(context, keys, &header->swept_keys);
+    return lines_split(context, keys, &header->swept_keys);
 }
 
 AdabcoStatus archive_open(AdabcoContext *context, const char *path, Archive **archive) {
@@ -103,6 +113,10 @@ void archive_close(Archive *archive) {
         H5Fclose(archive->file);
         archive->file = H5I_INVALID_HID;
     }
+}
+
+const char *archive_path(const Archive *archive) {
+    return archive->path;
 }
 
 const ArchiveHeader *archive_header(const Archive *archive) {
@@ -152,7 +166,7 @@ static bool read_declared(AdabcoContext *context, hid_t group, ExperimentFacts *
     AdabcoWords names;
     if ((H5Aexists(group, "declared_columns") > 0 &&
          !attribute_read(context, group, "declared_columns", ATTRIBUTE_TEXT, &text)) ||
-        split_lines(context, text, &names) != ADABCO_OK || names.count > ADABCO_MOST_COLUMNS) {
+        lines_split(context, text, &names) != ADABCO_OK || names.count > ADABCO_MOST_COLUMNS) {
         return false;
     }
     for (size_t k = 0; k < names.count; k++) {

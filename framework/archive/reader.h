@@ -24,6 +24,7 @@ typedef struct {
 AdabcoStatus archive_open(AdabcoContext *context, const char *path, Archive **archive);
 void archive_close(Archive *archive);
 
+const char *archive_path(const Archive *archive);
 const ArchiveHeader *archive_header(const Archive *archive);
 
 /* The run's texts are put in this context's memory, so use a scratch one in a loop over runs. */

@@ -1,10 +1,13 @@
 #include "campaign/campaign.h"
 
+#include "archive/inputs.h"
 #include "archive/provenance.h"
 #include "archive/reader.h"
+#include "campaign/skip.h"
 #include "campaign/validate.h"
 #include "campaign/work.h"
 #include "core/context.h"
+#include "core/lines.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -75,10 +78,21 @@ static void campaign_close(Campaign *campaign) {
     lock_release(&campaign->lock);
 }
 
+static AdabcoStatus skip_and_list(Campaign *campaign) {
+    AdabcoWords lines;
+    ADABCO_TRY(skip_inapplicable(campaign->context, campaign->job, &campaign->skipped));
+    ADABCO_TRY(lines_split(campaign->context, campaign->skipped, &lines));
+    for (size_t i = 0; i < lines.count; i++) {
+        notify(campaign, context_format(campaign->context, "skipped %s", lines.words[i]));
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus plan_and_validate(Campaign *campaign, bool hypothetical,
                                       Validation *validation) {
     AdabcoContext *context = campaign->context;
     Plan *plan = &campaign->plan;
+    ADABCO_TRY(skip_and_list(campaign));
     ADABCO_TRY(plan_measure(context, campaign->job, plan));
     ADABCO_TRY(plan_all(context, plan, hypothetical));
     ADABCO_TRY(
@@ -117,12 +131,16 @@ static AdabcoStatus create_archive(Campaign *campaign, const char *command_line,
     ArchiveHeader header = {.created = created,
                             .command_line = command_line,
                             .swept_keys = campaign->plan.sweep.keys,
+                            .positions = campaign->plan.sweep.positions,
+                            .skipped = campaign->skipped,
                             .runs = campaign->plan.runs,
                             .replicates = campaign->plan.sweep.replicates,
                             .ranks = (uint64_t)context->ranks};
     ADABCO_TRY(provenance_now(context, &header.provenance));
     ADABCO_TRY(job_text(context, campaign->job, &header.job));
-    ADABCO_TRY(inputs_hash(context, &validation->inputs, &header.inputs));
+    Entries inputs = {0};
+    ADABCO_TRY(inputs_add(context, &validation->inputs, &inputs));
+    ADABCO_TRY(inputs_write(context, &inputs, &header.inputs));
     campaign->provenance = header.provenance;
     return layout_create(context, path, &header, validation->jobs, campaign->places,
                          &campaign->end);
@@ -168,6 +186,19 @@ static AdabcoStatus read_archive(Campaign *campaign, ArchiveHeader *header) {
     return status;
 }
 
+static AdabcoStatus keep_stored_configurations(Campaign *campaign, const ArchiveHeader *header) {
+    AdabcoContext *context = campaign->context;
+    uint64_t count = context->rank == 0 ? header->runs / header->replicates : 0;
+    group_broadcast(context, &count, sizeof count, 0);
+    uint64_t *positions = adabco_allocate(context, count, sizeof *positions);
+    ADABCO_TRY(adabco_allocated(context));
+    if (context->rank == 0) {
+        memcpy(positions, header->positions, count * sizeof *positions);
+    }
+    group_broadcast(context, positions, count * sizeof *positions, 0);
+    return job_keep(context, campaign->job, positions, count);
+}
+
 static AdabcoStatus plan_remainder(Campaign *campaign, const ArchiveHeader *header) {
     AdabcoContext *context = campaign->context;
     Plan *plan = &campaign->plan;
@@ -177,6 +208,7 @@ static AdabcoStatus plan_remainder(Campaign *campaign, const ArchiveHeader *head
     ADABCO_TRY(share_text(context, &text));
     ADABCO_TRY(
         job_agree(context, campaign->job, job_read_text(context, campaign->job, text, path)));
+    ADABCO_TRY(keep_stored_configurations(campaign, header));
     ADABCO_TRY(plan_measure(context, campaign->job, plan));
     if (plan->runs != header->runs) {
         return adabco_reject(context, "%s is damaged: its job does not match its runs", path);

@@ -10,6 +10,7 @@ typedef struct {
     AdabcoContext *context; /* of all ranks */
     const CampaignOptions *options;
     AdabcoJob *job;
+    const char *skipped; /* as in the archive's header */
     Plan plan;
     ActiveRun active;
     ArchiveLock lock;

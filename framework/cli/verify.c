@@ -1,4 +1,5 @@
 #include "analysis/replay.h"
+#include "archive/inputs.h"
 #include "archive/provenance.h"
 #include "cli/selection.h"
 #include "core/group.h"
@@ -168,8 +169,11 @@ static AdabcoStatus open_archive(Verification *verification, const Selection *se
     ADABCO_TRY(inputs_check(context, header->inputs));
     provenance_imitate(context, &header->provenance);
     ADABCO_TRY(provenance_changes(context, &header->provenance, &verification->changes));
-    return job ? job_read_text(context, job, header->job, path)
-               : adabco_fail(context, "out of memory");
+    if (!job) {
+        return adabco_fail(context, "out of memory");
+    }
+    ADABCO_TRY(job_read_text(context, job, header->job, path));
+    return job_keep(context, job, header->positions, header->runs / header->replicates);
 }
 
 static AdabcoStatus verify_archive(Verification *verification, const Selection *selection,

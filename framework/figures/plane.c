@@ -1,6 +1,6 @@
 #include "figures/plane.h"
 
-#include "archive/provenance.h"
+#include "archive/inputs.h"
 
 #include <math.h>
 

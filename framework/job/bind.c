@@ -268,12 +268,8 @@ static AdabcoStatus reject_unknown(AdabcoContext *context, const AdabcoJob *job,
             "unknown key '%.80s' for the %s '%s'; other kinds have it, such as %s.kind=%s", path,
             section->name, section->kind, section->name, other);
     }
-    return value_reject(context, &key->value, "unknown key '%.80s' for the %s '%s'; %s%s", path,
-                        section->name, section->kind, nearest_advice(&nearest),
-                        key->swept && !nearest.best
-                            ? ". To vary a key of some kinds only, sweep whole sections, as in "
-                              "sweep: {algorithm: [{kind: fkm, step: 0.1}, {kind: center}]}"
-                            : "");
+    return value_reject(context, &key->value, "unknown key '%.80s' for the %s '%s'; %s", path,
+                        section->name, section->kind, nearest_advice(&nearest));
 }
 
 static bool section_has(const JobSection *section, const char *name) {

@@ -20,6 +20,15 @@ const char *entries_find(const Entries *entries, const char *name) {
     return i < entries->count ? entries->items[i].value : NULL;
 }
 
+const char *entries_find_value(const Entries *entries, const char *value) {
+    for (size_t i = 0; i < entries->count; i++) {
+        if (strcmp(entries->items[i].value, value) == 0) {
+            return entries->items[i].name;
+        }
+    }
+    return NULL;
+}
+
 AdabcoStatus entries_put(AdabcoContext *context, Entries *entries, const char *name,
                          const char *value) {
     ADABCO_TRY(adabco_allocated(context));
@@ -101,14 +110,23 @@ AdabcoStatus entries_read(AdabcoContext *context, const char *yaml, Entries *ent
     return status;
 }
 
+const char *entries_text(AdabcoContext *context, const Entry *items, size_t count) {
+    const char *text = "";
+    for (size_t i = 0; text && i < count; i++) {
+        text = context_format(context, "%s%s%s=%.100s", text, i ? ", " : "", items[i].name,
+                              items[i].value);
+    }
+    return text;
+}
+
 bool key_is_within(const char *name, const char *section) {
     const size_t length = strlen(section);
     return strncmp(name, section, length) == 0 && (!name[length] || name[length] == '.');
 }
 
 bool key_is_bookkeeping(const char *name) {
-    static const char *const sections[] = {"replicate", "replicates", "ranks_per_run", "record",
-                                           "plugins"};
+    static const char *const sections[] = {"replicate", "replicates", "ranks_per_run",
+                                           "record",    "plugins",    "skip_inapplicable"};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (key_is_within(name, sections[i])) {
             return true;

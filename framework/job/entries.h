@@ -29,8 +29,14 @@ AdabcoStatus stored_job_parse(AdabcoContext *context, const char *yaml, Value *r
 /* Puts the keys of a job, but for its sweep. */
 AdabcoStatus entries_read(AdabcoContext *context, const char *yaml, Entries *entries);
 
+/* As "domain.kind=ball, rounds=100". NULL without memory. */
+const char *entries_text(AdabcoContext *context, const Entry *items, size_t count);
+
 /* NULL if there is no such key. */
 const char *entries_find(const Entries *entries, const char *name);
+
+/* The first name with this value, or NULL. */
+const char *entries_find_value(const Entries *entries, const char *value);
 
 /* Whether `name` is `section` or a key in it. */
 bool key_is_within(const char *name, const char *section);

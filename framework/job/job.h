@@ -2,6 +2,7 @@
 #ifndef JOB_JOB_H
 #define JOB_JOB_H
 
+#include "job/entries.h"
 #include "job/registry.h"
 
 #include <adabco/adabco.h>
@@ -62,13 +63,29 @@ AdabcoStatus job_resolved_text(AdabcoContext *context, const AdabcoJob *job,
 AdabcoStatus job_input_files(AdabcoContext *context, const AdabcoJob *job,
                              const JobSection *sections, size_t count, AdabcoWords *paths);
 
-/* The product of the sweep's lists, times the replicates. */
+/* The configurations are the points of the product of the sweep's lists. A kind that lacks a swept
+ * key is taken once, with the first value of that key. */
 typedef struct {
     uint64_t configurations, replicates;
-    AdabcoWords keys; /* the swept keys, slowest first */
+    AdabcoWords keys;          /* the swept keys, slowest first */
+    const uint64_t *positions; /* of each configuration in the product, rising; the job's memory */
+    bool skips;                /* the job has skip_inapplicable */
 } JobSweep;
 
-AdabcoStatus job_sweep(AdabcoContext *context, const AdabcoJob *job, JobSweep *sweep);
+AdabcoStatus job_sweep(AdabcoContext *context, AdabcoJob *job, JobSweep *sweep);
+
+/* Gives the job just these configurations, one or more, until its keys are next set. */
+AdabcoStatus job_keep(AdabcoContext *context, AdabcoJob *job, const uint64_t *positions,
+                      uint64_t count);
+
+/* After job_sweep: the values that the sweep chooses for a configuration. */
+AdabcoStatus job_swept_values(AdabcoContext *context, const AdabcoJob *job, uint64_t configuration,
+                              Entries *values);
+
+/* After job_sweep: a configuration with a swept value that only skipped ones have, or their number
+ * if there is none. */
+AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job, const bool *skipped,
+                             uint64_t *configuration);
 
 /* Run `index` as a job of its own, with `replicate` set and no sweep; the replicate varies fastest.
  * It shares the parent's plugins, so it must be destroyed first. */

@@ -27,6 +27,8 @@ struct AdabcoJob {
     Plugins *plugins;     /* `own_plugins`, or those of the job that this run was selected from */
     Plugins own_plugins;
     bool optional_marked;
+    const uint64_t *positions; /* as in JobSweep */
+    uint64_t configurations;   /* 0 until the positions are listed */
 };
 
 /* The names of the sections, those of the module kinds first; then NULL. */

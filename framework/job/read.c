@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/nearest.h"
 #include "io/file.h"
+#include "job/grid.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -132,13 +133,13 @@ static AdabcoStatus sections_as_maps(AdabcoContext *context, Key *axis) {
         ADABCO_TRY(section_as_map(context, axis->section, &sections[i]));
     }
     axis->value.items = sections;
-    return ADABCO_OK;
+    return grid_expand(context, axis->section, &axis->value);
 }
 
 static AdabcoStatus set_axis(AdabcoJob *job, const char *path, Key axis) {
     AdabcoContext *context = &job->memory;
     if (strcmp(path, "plugins") == 0 || strcmp(path, "replicates") == 0 ||
-        strcmp(path, "replicate") == 0) {
+        strcmp(path, "replicate") == 0 || strcmp(path, "skip_inapplicable") == 0) {
         return value_reject(context, &axis.value, "%s cannot be swept", path);
     }
     if (value_is_null(&axis.value)) {
@@ -148,17 +149,7 @@ static AdabcoStatus set_axis(AdabcoJob *job, const char *path, Key axis) {
         }
         return ADABCO_OK;
     }
-    if (axis.value.type != VALUE_LIST || axis.value.count == 0) {
-        return value_reject(context, &axis.value,
-                            "sweep.%.80s must be a list of one or more values, such as [1, 2]",
-                            path);
-    }
-    for (size_t i = 0; i < axis.value.count; i++) {
-        if (value_is_word(&axis.value.items[i], "")) {
-            return value_reject(context, &axis.value.items[i], "sweep.%.80s has an empty item",
-                                path);
-        }
-    }
+    ADABCO_TRY(grid_check_list(context, path, &axis.value));
     if (!axis.name[0]) {
         ADABCO_TRY(sections_as_maps(context, &axis));
     } else if (!keys_find(&job->swept, axis.section, axis.name)) {
@@ -262,6 +253,7 @@ static AdabcoStatus new_source(AdabcoJob *job, const char *name, const char *dir
     *kept = source;
     *made = kept;
     job->optional_marked = false;
+    job->configurations = 0;
     return ADABCO_OK;
 }
 

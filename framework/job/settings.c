@@ -11,6 +11,8 @@ static const AdabcoParameter top_parameters[] = {
      "the number of the first replicate"},
     {"ranks_per_run", ADABCO_COUNT, offsetof(Settings, ranks_per_run), "auto", "[1, 1e6]", NULL,
      "ranks that share one run"},
+    {"skip_inapplicable", ADABCO_FLAG, offsetof(Settings, skip_inapplicable), "false", NULL, NULL,
+     "leave out, and list, the combinations of a sweep that do not apply"},
     {0}};
 
 static const char *const factor_names[] = {"auto", "structured", "eigen", "cholesky", NULL};

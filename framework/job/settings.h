@@ -7,7 +7,8 @@
 typedef struct {
     uint64_t rounds, seed, replicates, replicate;
     uint64_t ranks_per_run; /* 0 for auto */
-    int factor;             /* a FactorKind */
+    bool skip_inapplicable;
+    int factor; /* a FactorKind */
     double drift;
     uint64_t record_every; /* 0 for auto */
     double record_growth;  /* NaN for auto, or for none */

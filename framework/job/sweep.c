@@ -1,5 +1,5 @@
 /* A sweep is the product of its lists, and each run of it is a job of its own. */
-#include "job/keys.h"
+#include "job/crossing.h"
 
 #include "core/context.h"
 #include "job/settings.h"
@@ -7,72 +7,107 @@
 #include <inttypes.h>
 #include <string.h>
 
-static AdabcoStatus count_runs(AdabcoContext *context, const AdabcoJob *job, Settings *settings,
-                               uint64_t *configurations) {
-    JobSection sections[SETTINGS_SECTIONS];
-    settings_sections(settings, sections);
-    ADABCO_TRY(job_bind(context, job, &sections[0]));
-    double product = 1;
-    for (size_t i = 0; i < job->swept.count; i++) {
-        product *= (double)job->swept.keys[i].value.count;
+/* Of the product, before the positions that repeat a run are left out. */
+enum { MOST_POSITIONS = 10 * JOB_MOST_RUNS };
+
+static AdabcoStatus too_many(AdabcoContext *context, double runs) {
+    return adabco_reject(context, "sweep and replicates make %.15g runs, and the limit is %d", runs,
+                         JOB_MOST_RUNS);
+}
+
+static AdabcoStatus list_positions(AdabcoContext *context, AdabcoJob *job, uint64_t replicates) {
+    const double product = sweep_product(job);
+    if (product > MOST_POSITIONS) {
+        return too_many(context, product * (double)replicates);
     }
-    if (product * (double)settings->replicates > JOB_MOST_RUNS) {
-        return adabco_reject(context, "sweep and replicates make %.15g runs, and the limit is %d",
-                             product * (double)settings->replicates, JOB_MOST_RUNS);
+    uint64_t *positions = adabco_allocate(&job->memory, (size_t)product, sizeof *positions);
+    ADABCO_TRY(context_report(&job->memory, adabco_allocated(&job->memory), &context->error));
+    job->positions = positions;
+    for (uint64_t position = 0; position < (uint64_t)product; position++) {
+        if (crossing_first(job, position) == position) {
+            positions[job->configurations++] = position;
+        }
     }
-    *configurations = (uint64_t)product;
     return ADABCO_OK;
 }
 
-AdabcoStatus job_sweep(AdabcoContext *context, const AdabcoJob *job, JobSweep *sweep) {
+static AdabcoStatus count_runs(AdabcoContext *context, AdabcoJob *job, Settings *settings) {
+    JobSection sections[SETTINGS_SECTIONS];
+    settings_sections(settings, sections);
+    ADABCO_TRY(job_bind(context, job, &sections[0]));
+    ADABCO_TRY(job_load_plugins(context, job));
+    if (!job->optional_marked) {
+        crossing_mark(job);
+        job->optional_marked = true;
+    }
+    if (job->configurations == 0) {
+        ADABCO_TRY(list_positions(context, job, settings->replicates));
+    }
+    const double runs = (double)job->configurations * (double)settings->replicates;
+    return runs > JOB_MOST_RUNS ? too_many(context, runs) : ADABCO_OK;
+}
+
+AdabcoStatus job_sweep(AdabcoContext *context, AdabcoJob *job, JobSweep *sweep) {
     Settings settings = {0};
-    ADABCO_TRY(count_runs(context, job, &settings, &sweep->configurations));
-    sweep->replicates = settings.replicates;
+    ADABCO_TRY(count_runs(context, job, &settings));
     const char **keys = adabco_allocate(context, job->swept.count, sizeof *keys);
     for (size_t i = 0; keys && i < job->swept.count; i++) {
         keys[i] = key_path(context, job->swept.keys[i].section, job->swept.keys[i].name);
     }
-    sweep->keys = (AdabcoWords){.count = job->swept.count, .words = keys};
+    *sweep = (JobSweep){.configurations = job->configurations,
+                        .replicates = settings.replicates,
+                        .keys = {.count = job->swept.count, .words = keys},
+                        .positions = job->positions,
+                        .skips = settings.skip_inapplicable};
     return adabco_allocated(context);
 }
 
-static bool kind_is_swept(const AdabcoJob *job, const char *section) {
-    return keys_find(&job->swept, section, "kind") || keys_find(&job->swept, section, "");
+AdabcoStatus job_keep(AdabcoContext *context, AdabcoJob *job, const uint64_t *positions,
+                      uint64_t count) {
+    const double product = sweep_product(job);
+    if (product > MOST_POSITIONS || (double)positions[count - 1] >= product) {
+        return adabco_reject(context, "the archive is damaged: its job does not match its runs");
+    }
+    uint64_t *copy = adabco_allocate(&job->memory, count, sizeof *copy);
+    ADABCO_TRY(context_report(&job->memory, adabco_allocated(&job->memory), &context->error));
+    job->positions = memcpy(copy, positions, count * sizeof *copy);
+    job->configurations = count;
+    return ADABCO_OK;
 }
 
-static bool names_kind(const Value *value, const char *kind) {
-    return value && strcmp(value->text, kind) == 0;
-}
-
-static bool job_mentions(const AdabcoJob *job, const char *section, const char *kind) {
-    const Key *kinds = keys_find(&job->swept, section, "kind");
-    const Key *sections = keys_find(&job->swept, section, "");
-    bool found = names_kind(job_value(job, section, "kind"), kind);
-    for (size_t i = 0; !found && kinds && i < kinds->value.count; i++) {
-        found = names_kind(&kinds->value.items[i], kind);
-    }
-    for (size_t i = 0; !found && sections && i < sections->value.count; i++) {
-        found = names_kind(value_item(&sections->value.items[i], "kind"), kind);
-    }
-    return found;
-}
-
-/* Where kinds are swept, a key given outside the sweep is for those kinds that have it. A barrier's
- * keys also depend on the domain. */
-static bool is_for_some_kinds(const AdabcoJob *job, const Key *key) {
-    const ModuleKind kind = section_kind(key->section);
-    if (kind == KIND_COUNT || !(kind_is_swept(job, key->section) ||
-                                (kind == KIND_BARRIER && kind_is_swept(job, "domain")))) {
-        return false;
-    }
-    const AdabcoModule *module = NULL;
-    for (size_t i = 0; (module = registry_module(job->plugins->registry, kind, i)); i++) {
-        if (parameter_named(module->parameters, key->name) &&
-            job_mentions(job, key->section, module->name)) {
-            return true;
+AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job, const bool *skipped,
+                             uint64_t *configuration) {
+    for (const Key *axis = job->swept.keys; axis < job->swept.keys + job->swept.count; axis++) {
+        bool *used = adabco_allocate(context, axis->value.count, sizeof *used);
+        ADABCO_TRY(adabco_allocated(context));
+        for (uint64_t i = 0; i < job->configurations; i++) {
+            used[sweep_choice(job, job->positions[i], axis)] |=
+                !skipped[i] && !crossing_is_idle(job, job->positions[i], axis);
+        }
+        for (*configuration = 0; *configuration < job->configurations; ++*configuration) {
+            const uint64_t position = job->positions[*configuration];
+            if (!used[sweep_choice(job, position, axis)] &&
+                !crossing_is_idle(job, position, axis)) {
+                return ADABCO_OK;
+            }
         }
     }
-    return false;
+    *configuration = job->swept.count == 0 && skipped[0] ? 0 : job->configurations;
+    return ADABCO_OK;
+}
+
+AdabcoStatus job_swept_values(AdabcoContext *context, const AdabcoJob *job, uint64_t configuration,
+                              Entries *values) {
+    const uint64_t position = job->positions[configuration];
+    for (const Key *axis = job->swept.keys; axis < job->swept.keys + job->swept.count; axis++) {
+        const char *path = key_path(context, axis->section, axis->name);
+        ADABCO_TRY(adabco_allocated(context));
+        if (!crossing_is_idle(job, position, axis)) {
+            ADABCO_TRY(entries_put_tree(context, values, path,
+                                        &axis->value.items[sweep_choice(job, position, axis)]));
+        }
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus choose(AdabcoContext *context, AdabcoJob *run, const char *section,
@@ -86,12 +121,11 @@ static AdabcoStatus choose(AdabcoContext *context, AdabcoJob *run, const char *s
 }
 
 static AdabcoStatus choose_configuration(AdabcoContext *context, const AdabcoJob *job,
-                                         uint64_t configuration, AdabcoJob *run) {
+                                         uint64_t position, AdabcoJob *run) {
     for (size_t i = job->swept.count; i-- > 0;) {
         const Key *axis = &job->swept.keys[i];
-        const Value *chosen = &axis->value.items[configuration % axis->value.count];
-        configuration /= axis->value.count;
-        if (axis->name[0]) {
+        const Value *chosen = &axis->value.items[sweep_choice(job, position, axis)];
+        if (axis->name[0] && !crossing_is_idle(job, position, axis)) {
             ADABCO_TRY(choose(context, run, axis->section, axis->name, chosen));
         }
         for (size_t j = 0; !axis->name[0] && j < chosen->count; j++) {
@@ -111,30 +145,25 @@ static AdabcoStatus set_count(AdabcoContext *context, AdabcoJob *run, const char
     return keys_put(context, &run->given, (Key){.section = "", .name = name, .value = value});
 }
 
-static AdabcoStatus fill_run(AdabcoContext *context, const AdabcoJob *job, uint64_t index,
+static AdabcoStatus fill_run(AdabcoContext *context, AdabcoJob *job, uint64_t index,
                              AdabcoJob *run) {
     Settings settings = {0};
-    uint64_t configurations = 0;
-    ADABCO_TRY(count_runs(context, job, &settings, &configurations));
-    if (index / settings.replicates >= configurations) {
+    ADABCO_TRY(count_runs(context, job, &settings));
+    if (index / settings.replicates >= job->configurations) {
         return adabco_reject(context, "the job has no run %" PRIu64, index);
     }
     run->plugins = job->plugins;
     run->plugin_names = job->plugin_names;
     run->given.count = job->given.count;
     memcpy(run->given.keys, job->given.keys, job->given.count * sizeof(Key));
-    ADABCO_TRY(choose_configuration(context, job, index / settings.replicates, run));
+    ADABCO_TRY(
+        choose_configuration(context, job, job->positions[index / settings.replicates], run));
     ADABCO_TRY(set_count(context, run, "replicates", 1));
     return set_count(context, run, "replicate", settings.replicate + index % settings.replicates);
 }
 
 AdabcoStatus job_select(AdabcoContext *context, AdabcoJob *job, uint64_t index, AdabcoJob **run) {
     *run = NULL;
-    ADABCO_TRY(job_load_plugins(context, job));
-    for (size_t i = 0; !job->optional_marked && i < job->given.count; i++) {
-        job->given.keys[i].optional = is_for_some_kinds(job, &job->given.keys[i]);
-    }
-    job->optional_marked = true;
     AdabcoJob *selected = adabco_job_create();
     const AdabcoStatus status =
         selected ? fill_run(context, job, index, selected) : adabco_fail(context, "out of memory");

@@ -26,17 +26,18 @@ const Value *value_item(const Value *map, const char *key) {
     return NULL;
 }
 
-const char *value_path(AdabcoContext *context, const Value *value) {
-    const char *path = value->text, *home = getenv("HOME");
+const char *path_from(AdabcoContext *context, const char *directory, const char *path) {
     if (path[0] == '/') {
         return context_format(context, "%s", path);
     }
-    if (home && strncmp(path, "~/", 2) == 0) {
-        return context_format(context, "%s%s", home, path + 1);
-    }
-    const char *directory = value->source->directory;
     return context_format(context, "%s/%s", strcmp(directory, "/") == 0 ? "" : directory,
                           strncmp(path, "./", 2) == 0 ? path + 2 : path);
+}
+
+const char *value_path(AdabcoContext *context, const Value *value) {
+    const char *path = value->text, *home = getenv("HOME");
+    return home && strncmp(path, "~/", 2) == 0 ? context_format(context, "%s%s", home, path + 1)
+                                               : path_from(context, value->source->directory, path);
 }
 
 void value_locate_message(AdabcoContext *context, const Value *value) {

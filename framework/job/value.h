@@ -41,6 +41,9 @@ bool value_is_null(const Value *value); /* `null` or `~` */
 /* The item of a map with that key, or NULL. */
 const Value *value_item(const Value *map, const char *key);
 
+/* A path that starts from an absolute directory, unless it is absolute. NULL without memory. */
+const char *path_from(AdabcoContext *context, const char *directory, const char *path);
+
 /* A scalar's text as an absolute path. NULL without memory. */
 const char *value_path(AdabcoContext *context, const Value *value);
 

@@ -22,14 +22,14 @@ enum { DENSE_FACTOR_REVISION = 0 };
 
 Revisions problem_revisions(const Problem *problem) {
     Revisions revisions = {0};
+    const bool geometric =
+        ((const AdabcoAlgorithm *)problem->modules[KIND_ALGORITHM])->uses_barrier;
     for (ModuleKind kind = 0; kind < KIND_COUNT; kind++) {
-        if (problem->modules[kind]) {
+        if (kind != KIND_BARRIER || geometric) {
             revisions_add(&revisions, module_kind_names[kind], problem->modules[kind]->revision);
         }
     }
     const AdabcoLoss *loss = (const AdabcoLoss *)problem->modules[KIND_LOSS];
-    const bool geometric =
-        ((const AdabcoAlgorithm *)problem->modules[KIND_ALGORITHM])->uses_barrier;
     const int factor = geometric ? problem->settings.factor : FACTOR_AUTO;
     const struct {
         const char *name;

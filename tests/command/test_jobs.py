@@ -57,7 +57,7 @@ def test_a_key_goes_to_the_swept_kinds_that_have_it(tmp_path):
     assert "radius" not in box["domain"] and ball["domain"]["radius"] == 3
     for setting, message in [
         ("domain.order=3", "unknown key 'domain.order'"),
-        ("sweep.domain.radius=[1, 2]", "sweep whole sections"),
+        ("sweep.domain.radios=[1, 2]", "domain.radios"),
     ]:
         done = adabco("run", *arguments, setting, "-o", tmp_path / "no.h5", status=2)
         assert message in done.stderr

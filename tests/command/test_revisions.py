@@ -8,7 +8,7 @@ from harness import adabco
 from histories import assert_same, load
 from stored import follow_other_rule, interrupt, statuses
 
-JOB = ["domain.dim=3", "rounds=50", "replicates=2", "sweep.algorithm.kind=[center, adabco-smooth]"]
+JOB = ["domain.dim=3", "rounds=50", "replicates=2", "sweep.algorithm.kind=[fkm, adabco-smooth]"]
 
 
 @pytest.fixture

@@ -1,0 +1,23 @@
+/* Where a sweep varies a module's kind, the other keys of its section are for those kinds that have
+ * them. A position is an index into the product of the sweep's lists, the last varying fastest. The
+ * job's plugins must be loaded for all but the first two. */
+#ifndef JOB_CROSSING_H
+#define JOB_CROSSING_H
+
+#include "job/keys.h"
+
+double sweep_product(const AdabcoJob *job);
+
+/* Which item of the list of that axis the position chooses. */
+size_t sweep_choice(const AdabcoJob *job, uint64_t position, const Key *axis);
+
+/* Marks the keys and lists that only some of the swept kinds have as `optional`. */
+void crossing_mark(AdabcoJob *job);
+
+/* Whether the kind that the position chooses lacks the key of that axis. */
+bool crossing_is_idle(const AdabcoJob *job, uint64_t position, const Key *axis);
+
+/* The first position that gives the same run: that with the first item of each idle list. */
+uint64_t crossing_first(const AdabcoJob *job, uint64_t position);
+
+#endif
