@@ -1,5 +1,6 @@
 #include "analysis/replay.h"
 
+#include "analysis/divergence.h"
 #include "core/group.h"
 #include "job/entries.h"
 #include "run/rules.h"
@@ -20,6 +21,10 @@ typedef struct {
     Problem problem; /* its context holds all memory and messages */
     Experiment *experiment;
     double scales[FIELD_COUNT];
+
+    /* A reactive loss's comparator depends on the whole run, so a difference in regret counts only
+     * if the run never diverges. */
+    AdabcoError pending;
 } Replay;
 
 static bool is_close(Replay *replay, double stored, double recomputed, double scale) {
@@ -31,14 +36,17 @@ static bool is_close(Replay *replay, double stored, double recomputed, double sc
     return replay->tolerance > 0 && difference <= replay->tolerance;
 }
 
+static bool is_regret(const ExperimentFacts *facts, Field field) {
+    return field == FIELD_REGRET || field == FIELD_DYNAMIC_REGRET ||
+           field == declared_field(facts, "standing_regret") ||
+           field == declared_field(facts, "simple_regret");
+}
+
 /* Points share one scale, since an iterate may be the origin up to rounding. So do sums of losses,
  * whose differences may be 0 likewise. */
 static double *scale_of(Replay *replay, Field field) {
-    const ExperimentFacts *facts = &replay->run->shape.facts;
-    const bool is_total = field == FIELD_REGRET || field == FIELD_DYNAMIC_REGRET ||
-                          field == FIELD_COMPARATOR_GAP ||
-                          field == declared_field(facts, "standing_regret") ||
-                          field == declared_field(facts, "simple_regret");
+    const bool is_total =
+        field == FIELD_COMPARATOR_GAP || is_regret(&replay->run->shape.facts, field);
     const bool is_point = field_formats[field].axis == AXIS_COORDINATE;
     return &replay->scales[is_point ? FIELD_X : is_total ? FIELD_CUMULATIVE_LOSS : field];
 }
@@ -155,7 +163,8 @@ static AdabcoStatus compare_comparator(Replay *replay) {
 static AdabcoStatus compare_mean_iterate(Replay *replay) {
     AdabcoContext *context = &replay->problem.context;
     const ArchiveRun *run = replay->run;
-    if (run->status != RUN_FINISHED || !run->shape.facts.has_mean_iterate) {
+    if (run->status != RUN_FINISHED || !run->shape.facts.has_mean_iterate ||
+        replay->replayer->diverged) {
         return ADABCO_OK;
     }
     double *stored = adabco_doubles(context, run->shape.facts.dim);
@@ -164,6 +173,42 @@ static AdabcoStatus compare_mean_iterate(Replay *replay) {
         archive_read(context, replay->replayer->archive, run, FIELD_MEAN_ITERATE, 0, 1, stored));
     return compare_entry(replay, FIELD_MEAN_ITERATE, 0, stored,
                          experiment_mean_iterate(replay->experiment));
+}
+
+static bool rule_differs(Replay *replay) {
+    AdabcoContext scratch = context_scratch(&replay->problem.context);
+    const Revisions now = problem_revisions(&replay->problem);
+    const AdabcoStatus status = revisions_check(&scratch, &replay->run->shape.revisions, &now);
+    context_close(&scratch);
+    return status != ADABCO_OK;
+}
+
+/* The first column that differs, with its message in the context, or COLUMN_COUNT. */
+static Field compare_pair(Replay *replay, const RowPair *pair) {
+    const ExperimentFacts *facts = &replay->run->shape.facts;
+    Replayer *replayer = replay->replayer;
+    for (Field field = 0; field < COLUMN_COUNT; field++) {
+        double number = 0;
+        const double largest = replayer->largest;
+        if (compare_entry(replay, field, pair->recomputed->round, pair->stored[field],
+                          row_entry(pair->recomputed, field, &number)) == ADABCO_OK) {
+            continue;
+        }
+        replayer->largest = largest;
+        /* Rounding decides whether a Newton iteration takes one more factor. */
+        if (field == FIELD_FACTORIZATIONS && replay->tolerance > 0 &&
+            fabs(*pair->stored[field] - (double)pair->recomputed->factorizations) <=
+                2 + replay->scales[field] / 10) {
+            continue;
+        }
+        if (!facts->reactive || !is_regret(facts, field) || replay->tolerance == 0) {
+            return field;
+        }
+        if (!replay->pending.message[0]) {
+            replay->pending = replay->problem.context.error;
+        }
+    }
+    return COLUMN_COUNT;
 }
 
 static AdabcoStatus compare_row(Replay *replay, double *const block[COLUMN_COUNT], size_t row) {
@@ -181,12 +226,28 @@ static AdabcoStatus compare_row(Replay *replay, double *const block[COLUMN_COUNT
     for (Field field = 0; replay->tolerance > 0 && field < COLUMN_COUNT; field++) {
         widen_scale(replay, field, row_entry(&result, field, &number));
     }
+    RowPair pair = {.recomputed = &result,
+                    .point_scale = replay->scales[FIELD_X],
+                    .loss_scale = replay->scales[FIELD_LOSS],
+                    .total_scale = replay->scales[FIELD_CUMULATIVE_LOSS]};
     for (Field field = 0; field < COLUMN_COUNT; field++) {
-        const size_t width = field_width(&shape->facts, field);
-        ADABCO_TRY(compare_entry(replay, field, result.round, block[field] + row * width,
-                                 row_entry(&result, field, &number)));
+        pair.stored[field] = block[field] + row * field_width(&shape->facts, field);
     }
-    return ADABCO_OK;
+    Replayer *replayer = replay->replayer;
+    if (!replayer->diverged) {
+        const Field field = compare_pair(replay, &pair);
+        if (field == COLUMN_COUNT) {
+            return ADABCO_OK;
+        }
+        if (!replayer->allows_divergence || replay->tolerance == 0 || rule_differs(replay) ||
+            !divergence_is_harmless(&replay->problem, &shape->facts, &pair, field,
+                                    replay->tolerance)) {
+            return ADABCO_FAILED;
+        }
+        replayer->diverged = result.round;
+    }
+    return divergence_check_row(&replay->problem.context, replay->experiment, &pair,
+                                replay->tolerance);
 }
 
 static AdabcoStatus compare_rows(Replay *replay) {
@@ -233,6 +294,12 @@ static AdabcoStatus compare_run(Replay *replay, AdabcoJob *job) {
         ADABCO_TRY(experiment_prepare(replay->experiment, REHEARSAL_ROUNDS, &ready));
     }
     ADABCO_TRY(compare_rows(replay));
+    if (replayer->diverged && replay->run->shape.facts.reactive) {
+        return ADABCO_OK;
+    }
+    if (replay->pending.message[0]) {
+        return adabco_fail(context, "%s", replay->pending.message);
+    }
     ADABCO_TRY(group_agree(context, compare_mean_iterate(replay)));
     return replay->run->shape.facts.has_regret ? group_agree(context, compare_comparator(replay))
                                                : ADABCO_OK;
@@ -244,6 +311,7 @@ AdabcoStatus replay_run(AdabcoContext *context, Replayer *replayer, const Archiv
     ADABCO_TRY(job_select(context, replayer->job, run->index, &job));
     Replay replay = {.replayer = replayer, .run = run, .tolerance = tolerance};
     replayer->rule_changed = false;
+    replayer->diverged = 0;
     const double largest = replayer->largest;
     AdabcoStatus status = compare_run(&replay, job);
     /* A new revision need not change the numbers of every job, so it is asked about last. */

@@ -2,7 +2,7 @@
 #ifndef CAMPAIGN_TEAM_H
 #define CAMPAIGN_TEAM_H
 
-#include "campaign/campaign.h"
+#include "campaign/options.h"
 #include "core/group.h"
 
 typedef struct {

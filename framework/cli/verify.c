@@ -19,7 +19,7 @@ static const Option options[] = {
 
 static const double DEFAULT_TOLERANCE = 1e-6;
 
-enum { EXACT, INEXACT, OUTDATED, PARTIAL, ROWS, COUNTS };
+enum { EXACT, INEXACT, DIVERGED, OUTDATED, PARTIAL, ROWS, COUNTS };
 
 typedef struct {
     AdabcoContext *context;
@@ -30,8 +30,9 @@ typedef struct {
     /* A run of as many ranks as there are now is replayed by them all, and any other by one. */
     Replayer together, alone;
 
-    double counts[COUNTS]; /* of the runs that this rank led, and of their rows */
-    AdabcoError outdated;  /* about the first of them whose rule has changed */
+    double counts[COUNTS];   /* of the runs that this rank led, and of their rows */
+    AdabcoError outdated;    /* about the first of them whose rule has changed */
+    double first_divergence; /* the earliest round in which one of them diverged */
     bool said_regrouped, said_resumed;
 } Verification;
 
@@ -102,13 +103,15 @@ static void verify_run(Verification *verification, ArchiveRun *run, Failure *fai
                 verification->outdated = context->error;
             }
         } else if (leads) {
-            counts[tolerance == 0 ? EXACT : INEXACT]++;
+            counts[tolerance == 0 ? EXACT : replayer->diverged ? DIVERGED : INEXACT]++;
+            if (replayer->diverged) {
+                verification->first_divergence =
+                    fmin(verification->first_divergence, (double)replayer->diverged);
+            }
             counts[ROWS] += (double)run->rows;
         }
         if (failure->status == ADABCO_FAILED && tolerance > 0) {
-            adabco_set_message(context,
-                               "%s, beyond the relative tolerance of %g. Rounding differences can "
-                               "grow over a run; see --tolerance",
+            adabco_set_message(context, "%s, beyond the relative tolerance of %g; see --tolerance",
                                context->error.message, tolerance);
         }
     }
@@ -131,7 +134,8 @@ static AdabcoStatus verify_runs(Verification *verification, uint64_t first, uint
 }
 
 static void report(const Verification *verification, double largest) {
-    const double *counts = verification->counts, runs = counts[EXACT] + counts[INEXACT];
+    const double *counts = verification->counts,
+                 runs = counts[EXACT] + counts[INEXACT] + counts[DIVERGED];
     printf("Recomputed %.0f rows of %.0f run%s.\n", counts[ROWS], runs, runs == 1 ? "" : "s");
     if (counts[EXACT] > 0) {
         printf("Identical to the archive: %.0f.\n", counts[EXACT]);
@@ -139,6 +143,13 @@ static void report(const Verification *verification, double largest) {
     if (counts[INEXACT] > 0) {
         printf("Within a relative tolerance of %g: %.0f. The largest difference is %.2g.\n",
                allowance(verification), counts[INEXACT], largest);
+    }
+    if (counts[DIVERGED] > 0) {
+        printf("Checked in part, because they amplify rounding: %.0f. They agree until they "
+               "diverge, the first in round %.0f. From there on only their points, losses and "
+               "regrets were checked against each other. The build, CPU and ranks that made them "
+               "would compare every number.\n",
+               counts[DIVERGED], verification->first_divergence);
     }
     if (counts[PARTIAL] > 0) {
         printf("Failed or unfinished, and checked as far as they go: %.0f.\n", counts[PARTIAL]);
@@ -184,6 +195,7 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
                                      .job = job,
                                      .other_version = provenance_is_other_version(
                                          &archive_header(verification->archive)->provenance)};
+    verification->alone.allows_divergence = isnan(verification->tolerance);
     verification->together = verification->alone;
     verification->together.group = context->group;
     if (context->rank == 0 && verification->changes[0]) {
@@ -194,6 +206,9 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
     ADABCO_TRY(verify_runs(verification, selection->run, end));
     double largest = fmax(verification->together.largest, verification->alone.largest);
     group_maximum(context, &largest, 1);
+    double earliest = -verification->first_divergence;
+    group_maximum(context, &earliest, 1);
+    verification->first_divergence = -earliest;
     adabco_sum_over_ranks(context, verification->counts, COUNTS);
     if (context->rank == 0) {
         report(verification, largest);
@@ -202,7 +217,8 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
 }
 
 static AdabcoStatus verify(Invocation *invocation) {
-    Verification verification = {.context = &invocation->context, .tolerance = NAN};
+    Verification verification = {
+        .context = &invocation->context, .tolerance = NAN, .first_divergence = INFINITY};
     Selection selection;
     ADABCO_TRY(invocation_runs(invocation, false, &selection));
     ADABCO_TRY(invocation_number(invocation, options, OPTION_TOLERANCE, "[0, 1)",

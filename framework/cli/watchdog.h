@@ -3,7 +3,7 @@
 #ifndef CLI_WATCHDOG_H
 #define CLI_WATCHDOG_H
 
-#include "campaign/campaign.h"
+#include "campaign/options.h"
 
 /* `limit` is on clock_seconds, or INFINITY. The campaign keeps the result up to date. */
 Exposure *watchdog_start(double limit);

@@ -184,6 +184,12 @@ const double *experiment_mean_iterate(const Experiment *experiment) {
     return fixed_points_mean(&experiment->fixed_points, experiment->learner.round);
 }
 
+AdabcoStatus experiment_loss(Experiment *experiment, const double *point, double *loss) {
+    ADABCO_TRY(oracle_value(&experiment->oracle, point, loss));
+    *loss += experiment->problem->loss_settings.offset;
+    return ADABCO_OK;
+}
+
 uint64_t experiment_round(const Experiment *experiment) {
     return experiment->ready ? experiment->learner.round : 0;
 }

@@ -30,6 +30,9 @@ const double *experiment_comparator(const Experiment *experiment, double *gap);
 /* The mean of the iterates so far, after at least one round. */
 const double *experiment_mean_iterate(const Experiment *experiment);
 
+/* The latest round's loss at another point, as a row would have it. */
+AdabcoStatus experiment_loss(Experiment *experiment, const double *point, double *loss);
+
 /* Rounds played so far, not counting a rehearsal. */
 uint64_t experiment_round(const Experiment *experiment);
 

@@ -4,10 +4,12 @@ import platform
 import shutil
 import subprocess
 
+import h5py
 import numpy as np
 import pytest
 from harness import SOURCE, adabco, command_line
 from histories import load
+from studies import edited
 
 POLYTOPE = ["domain.kind=random-polytope", "domain.dim=70", "domain.facets=200", "rounds=30"]
 DENSE = [*POLYTOPE, "geometry.factor=eigen", "algorithm.kind=adabco-smooth"]
@@ -55,6 +57,37 @@ def test_verify_takes_the_archives_blas_settings(path, variable, value):
     job = [*DENSE, "domain.dim=200", "domain.facets=500", "rounds=2"]
     adabco("run", *job, "-o", path, env={**os.environ, variable: value})
     assert "Identical to the archive: 1" in adabco("verify", path).stdout
+
+
+@pytest.fixture(scope="module")
+def chaotic(tmp_path_factory):
+    """As if from another CPU. The default algorithm amplifies rounding at this loss's kinks."""
+    path = tmp_path_factory.mktemp("chaotic") / "out.h5"
+    job = ["domain.kind=random-polytope", "domain.dim=8", "domain.facets=30", "loss.kind=absolute"]
+    job += ["rounds=5000", "record.every=10"]
+    adabco("run", *job, "-o", path, env={**os.environ, "OPENBLAS_CORETYPE": "Nehalem"})
+    with h5py.File(path, "r+") as archive:
+        archive.attrs.modify("cpu", "an abacus")
+    return path
+
+
+@x86
+def test_a_run_that_amplifies_rounding_is_checked_in_part(chaotic):
+    assert "amplify rounding: 1" in adabco("verify", chaotic).stdout
+    adabco("verify", chaotic, "--tolerance", 1e-6, status=1)
+
+
+@x86
+@pytest.mark.parametrize(
+    "name, row",
+    [(name, 3) for name in ("x", "y", "eta", "bound", "regret")]
+    + [(name, -1) for name in ("y", "loss", "feedback", "cumulative_loss", "regret")],
+)
+def test_such_a_run_is_still_found_wrong(chaotic, path, name, row):
+    shutil.copy(chaotic, path)
+    with edited(path, 0) as run:
+        run[name][row] += 0.01 * (1 + np.abs(run[name][row]))
+    assert "run 0: " in adabco("verify", path, status=1).stderr
 
 
 def test_a_checkpoint_holds_its_sums_as_doubles(path):
