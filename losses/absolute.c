@@ -21,53 +21,13 @@ ADABCO_KERNEL static double distance(size_t dim, const double *x, const double *
     return sum;
 }
 
-/* The loss's maximum, which is at a vertex. */
-static double highest_on_simplex(size_t dim, const double *center) {
-    double sum = 0;
-    double rise = -1;
-    for (size_t i = 0; i < dim; i++) {
-        sum += fabs(center[i]);
-        rise = fmax(rise, fabs(1 - center[i]) - fabs(center[i]));
-    }
-    return sum + rise;
-}
-
-/* Exact but for polytopes and tilted ellipsoids. */
-static AdabcoStatus highest(AdabcoContext *context, const double *center, double *bound) {
-    const AdabcoBody *body = context->body;
-    const size_t dim = body->dim;
-    if (body->shape == ADABCO_SIMPLEX) {
-        *bound = highest_on_simplex(dim, center);
-        return ADABCO_OK;
-    }
-    if (body->shape == ADABCO_L1_BALL) {
-        *bound = distance(dim, body->center, center) + body->radius;
-        return ADABCO_OK;
-    }
-    const double *lower = NULL;
-    const double *upper = NULL;
-    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
-    ADABCO_TRY(adabco_body_farthest(context, center, bound));
-    double on_box = 0;
-    double squared_widths = 0;
-    for (size_t i = 0; i < dim; i++) {
-        on_box += fmax(upper[i] - center[i], center[i] - lower[i]);
-        squared_widths += (upper[i] - lower[i]) * (upper[i] - lower[i]);
-    }
-    *bound = fmin(*bound * sqrt((double)dim), on_box);
-    if (body->shape == ADABCO_ELLIPSOID && !body->form.dense) {
-        *bound = distance(dim, body->center, center) + sqrt(squared_widths) / 2;
-    }
-    return ADABCO_OK;
-}
-
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
     Sequence *sequence = state;
     AdabcoConstants *constants = &traits->constants;
     ADABCO_TRY(sequence_create(context, sequence, POINT_CENTER));
     for (size_t k = 0; k < sequence->anchors; k++) {
         double bound = 0;
-        ADABCO_TRY(highest(context, sequence_anchor(sequence, k), &bound));
+        ADABCO_TRY(adabco_body_farthest_l1(context, sequence_anchor(sequence, k), &bound));
         constants->loss_bound = fmax(constants->loss_bound, bound);
     }
     constants->lipschitz = sqrt((double)sequence->dim);

@@ -3,9 +3,8 @@
 #include <float.h>
 #include <string.h>
 
-/* Facets times dimension squared, over all the linear programs that set up a loss. */
-static const double PROGRAM_BUDGET = 1e9;
-static const double PROGRAM_OVERHEAD = 1e6;
+/* The operations that all the support values which set up a loss may take. */
+static const double SUPPORT_BUDGET = 1e9;
 
 AdabcoStatus fit_vector(AdabcoContext *context, const char *key, AdabcoVector *vector) {
     const size_t dim = context->body->dim;
@@ -77,9 +76,7 @@ AdabcoStatus length_along_body(AdabcoContext *context, const double *vector, dou
 }
 
 bool affords_supports(const AdabcoBody *body, size_t count) {
-    const double dim = (double)body->dim;
-    const double work = (double)count * ((double)body->facets.count * dim * dim + PROGRAM_OVERHEAD);
-    return body->shape != ADABCO_POLYTOPE || count == 1 || work < PROGRAM_BUDGET;
+    return count == 1 || (double)count * body->support_cost < SUPPORT_BUDGET;
 }
 
 AdabcoStatus support_within_budget(AdabcoContext *context, size_t count, const double *direction,
@@ -105,7 +102,7 @@ AdabcoStatus support_within_budget(AdabcoContext *context, size_t count, const d
 
 AdabcoStatus confine_separable(AdabcoContext *context, double *x, bool *solved) {
     const AdabcoBody *body = context->body;
-    if (body->shape != ADABCO_BOX) {
+    if (!body->lower) {
         return body_contains(context, x, solved);
     }
     for (size_t i = 0; i < body->dim; i++) {

@@ -7,7 +7,7 @@ typedef struct {
     Sequence sequence;
     double offset;
     double *minima;         /* of each position; NaN until it is needed */
-    double *best, best_gap; /* on a polytope, the first anchor's minimiser and its gap */
+    double *best, best_gap; /* the first anchor's minimiser and its gap, if they are costly */
 } Linear;
 
 /* The largest value over the body of sign * (vector . x + offset). */
@@ -58,7 +58,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
     Sequence *sequence = &linear->sequence;
     ADABCO_TRY(sequence_create(context, sequence, POINT_VECTOR));
     linear->minima = adabco_doubles(context, sequence->positions);
-    if (context->body->shape == ADABCO_POLYTOPE && sequence->anchors == 1) {
+    if (context->body->support_cost > 0 && sequence->anchors == 1) {
         linear->best = adabco_doubles(context, sequence->dim);
     }
     ADABCO_TRY(adabco_allocated(context));

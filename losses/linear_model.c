@@ -44,53 +44,17 @@ static void move_to(LinearModel *model, size_t index) {
     model->row = index;
 }
 
-/* The range of a . x on a simplex, where it lies between the entries of a. */
-static Interval range_on_simplex(size_t dim, AdabcoDataRow row) {
-    Interval range = row.count < dim ? (Interval){0, 0} : (Interval){INFINITY, -INFINITY};
-    for (size_t k = 0; k < row.count; k++) {
-        range.low = row.values[k] < range.low ? row.values[k] : range.low;
-        range.high = row.values[k] > range.high ? row.values[k] : range.high;
-    }
-    return range;
-}
-
-/* On a box, an l1 ball or an ellipsoid with the coordinates for axes, the range is a norm of a,
- * scaled by the half-widths, on either side of a . centre. */
-static AdabcoStatus range_by_norm(AdabcoContext *context, AdabcoDataRow row, Interval *range) {
-    const AdabcoBody *body = context->body;
-    const double *lower = NULL;
-    const double *upper = NULL;
-    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
-    double sum = 0;
-    double squares = 0;
-    double largest = 0;
-    for (size_t k = 0; k < row.count; k++) {
-        const size_t i = row.indices ? row.indices[k] : k;
-        const double entry = fabs(row.values[k]) * (upper[i] - lower[i]) / 2;
-        sum += entry;
-        squares += entry * entry;
-        largest = entry > largest ? entry : largest;
-    }
-    const double reach = body->shape == ADABCO_BOX       ? sum
-                         : body->shape == ADABCO_L1_BALL ? largest
-                                                         : sqrt(squares);
-    const double middle = row_dot(row, body->center);
-    *range = (Interval){middle - reach, middle + reach};
-    return ADABCO_OK;
-}
-
 /* The range of a . x over the body, for the current row. A sparse row on a simple body costs only
  * its entries, where the support function would cost the dimension. */
 static AdabcoStatus find_range(AdabcoContext *context, const LinearModel *model, double *work,
                                Interval *range) {
     const AdabcoBody *body = context->body;
     const AdabcoDataRow row = adabco_data_row(&model->data, model->row);
-    if (body->shape == ADABCO_SIMPLEX) {
-        *range = range_on_simplex(body->dim, row);
+    const AdabcoSparseVector vector = {row.count, row.indices, row.values};
+    ADABCO_TRY(adabco_body_range(context, vector, &range->low, &range->high));
+    /* A loose limit must not make a positive a . x look negative. */
+    if (isfinite(range->high - range->low) && (range->low > 0 || !model->link->needs_positive)) {
         return ADABCO_OK;
-    }
-    if (body->shape != ADABCO_POLYTOPE && !body->form.dense) {
-        return range_by_norm(context, row, range);
     }
     const size_t count = 2 * model->used;
     adabco_scale(body->dim, -1, model->hessian.vectors, work);

@@ -225,8 +225,7 @@ static AdabcoStatus test_rounds(Audit *audit) {
         const uint64_t round = traits->fixed ? 1 : traits->reactive ? i + 1 : (uint64_t)spread + 1;
         ADABCO_TRY(begin_round(audit, round));
         /* The extreme points of a polytope cost a linear program each. */
-        ADABCO_TRY(
-            test_points(audit, i < THOROUGH_ROUNDS || tester->body->shape != ADABCO_POLYTOPE));
+        ADABCO_TRY(test_points(audit, i < THOROUGH_ROUNDS || tester->body->support_cost == 0));
         if (traits->reactive && audit->loss->observe) {
             audit->loss->observe(tester->context, audit->state, audit->x);
         }

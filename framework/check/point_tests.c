@@ -35,8 +35,7 @@ static AdabcoStatus move(PointTests *tests, double step, Local *to) {
 static AdabcoStatus test_drift(PointTests *tests, const Local *other, double ratio) {
     AdabcoContext *context = tests->tester.context;
     const Barrier *barrier = tests->barrier;
-    if (!barrier->type->drift ||
-        (tests->tester.body->shape & (ADABCO_ELLIPSOID | ADABCO_L1_BALL))) {
+    if (!barrier->type->drift || !adabco_body_has_facets(tests->tester.body)) {
         return ADABCO_OK;
     }
     AdabcoFacets facets;

@@ -102,20 +102,33 @@ static void print_needs(const AdabcoAlgorithm *algorithm) {
     puts(algorithm->needs ? "." : "");
 }
 
+static void print_bodies(const Listing *listing, const char *name) {
+    const AdabcoModule *module = NULL;
+    unsigned shapes = 0;
+    for (size_t i = 0; (module = next_named(listing, KIND_BARRIER, name, &i));) {
+        const unsigned own = ((const AdabcoBarrier *)module)->shapes;
+        shapes |= own | (own & ADABCO_POLYTOPE ? ADABCO_BOX | ADABCO_SIMPLEX : 0U);
+    }
+    printf("\nBodies: %s", shape_names(listing->context, shapes));
+    const char *separator = shapes ? ", " : "";
+    for (size_t i = 0; (module = next_named(listing, KIND_BARRIER, name, &i));) {
+        const char *domain = ((const AdabcoBarrier *)module)->domain;
+        if (domain) {
+            printf("%s%s", separator, domain);
+            separator = ", ";
+        }
+    }
+    puts(".");
+}
+
 static void print_module(const Listing *listing, ModuleKind kind, const AdabcoModule *first) {
     printf(listing->markdown ? "\n### %s `%s`\n\n" : "%s %s: ", module_kind_names[kind],
            first->name);
     print_text(listing, first->summary);
     putchar('\n');
     const AdabcoModule *module = NULL;
-    unsigned shapes = 0;
-    for (size_t i = 0;
-         kind == KIND_BARRIER && (module = next_named(listing, kind, first->name, &i));) {
-        const unsigned own = ((const AdabcoBarrier *)module)->shapes;
-        shapes |= own | (own & ADABCO_POLYTOPE ? ADABCO_BOX | ADABCO_SIMPLEX : 0U);
-    }
-    if (shapes) {
-        printf("\nBodies: %s.\n", shape_names(listing->context, shapes));
+    if (kind == KIND_BARRIER) {
+        print_bodies(listing, first->name);
     }
     if (kind == KIND_ALGORITHM) {
         print_needs((const AdabcoAlgorithm *)first);
@@ -126,7 +139,7 @@ static void print_module(const Listing *listing, ModuleKind kind, const AdabcoMo
         }
         if (kind == KIND_BARRIER) {
             printf("\nKeys for: %s.\n",
-                   shape_names(listing->context, ((const AdabcoBarrier *)module)->shapes));
+                   barrier_body_names(listing->context, (const AdabcoBarrier *)module));
         }
         start_table(listing);
         print_parameters(listing, module_kind_names[kind], module->parameters);

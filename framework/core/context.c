@@ -27,6 +27,7 @@ struct AdabcoAllocation {
     struct AdabcoAllocation *previous, *next;
     void *block;
     size_t bytes;
+    void (*destroy)(void *memory);
 };
 
 AdabcoContext context_open(AdabcoGroup *group) {
@@ -35,6 +36,11 @@ AdabcoContext context_open(AdabcoGroup *group) {
 }
 
 void context_close(AdabcoContext *context) {
+    for (struct AdabcoAllocation *state = context->allocations; state; state = state->next) {
+        if (state->destroy) {
+            state->destroy(state + 1);
+        }
+    }
     struct AdabcoAllocation *allocation = context->allocations;
     while (allocation) {
         struct AdabcoAllocation *next = allocation->next;
@@ -133,13 +139,21 @@ void *adabco_allocate(AdabcoContext *context, size_t count, size_t size) {
     /* The padding would hide a short overrun from ASan. */
     ASAN_POISON_MEMORY_REGION((char *)memory + count * size, (size_t)(latest - (char *)memory));
     struct AdabcoAllocation *allocation = (struct AdabcoAllocation *)memory - 1;
-    *allocation = (struct AdabcoAllocation){NULL, context->allocations, block, count * size};
+    *allocation = (struct AdabcoAllocation){NULL, context->allocations, block, count * size, NULL};
     if (context->allocations) {
         context->allocations->previous = allocation;
     }
     context->allocations = allocation;
     context->allocated_bytes += allocation->bytes;
     return memory;
+}
+
+void *context_module_state(AdabcoContext *context, const AdabcoModule *module) {
+    void *state = adabco_allocate(context, 1, module->state_size);
+    if (state) {
+        ((struct AdabcoAllocation *)state - 1)->destroy = module->destroy;
+    }
+    return state;
 }
 
 double *adabco_doubles(AdabcoContext *context, size_t count) {

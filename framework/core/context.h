@@ -2,13 +2,17 @@
 #ifndef CORE_CONTEXT_H
 #define CORE_CONTEXT_H
 
-#include <adabco/context.h>
+#include <adabco/module.h>
 
 /* `group` may be NULL. */
 AdabcoContext context_open(AdabcoGroup *group);
 
 /* Frees all of its memory. */
 void context_close(AdabcoContext *context);
+
+/* A zeroed state, which context_close passes to the module's `destroy`, the newest first, before it
+ * frees anything. NULL without memory. */
+void *context_module_state(AdabcoContext *context, const AdabcoModule *module);
 
 /* Lets the system have the pages of a large allocation whose contents no longer matter, until it
  * is next written. */

@@ -12,9 +12,10 @@ const AdabcoParameter *parameter_named(const AdabcoParameter *table, const char 
 }
 
 size_t parameter_size(const AdabcoParameter *parameter) {
-    static const size_t sizes[] = {sizeof(double),      sizeof(uint64_t),     sizeof(bool),
-                                   sizeof(int),         sizeof(char *),       sizeof(char *),
-                                   sizeof(AdabcoWords), sizeof(AdabcoVector), sizeof(AdabcoTable)};
+    static const size_t sizes[] = {sizeof(double),       sizeof(uint64_t),     sizeof(bool),
+                                   sizeof(int),          sizeof(char *),       sizeof(char *),
+                                   sizeof(AdabcoWords),  sizeof(AdabcoVector), sizeof(AdabcoTable),
+                                   sizeof(AdabcoDomains)};
     return sizes[parameter->type];
 }
 

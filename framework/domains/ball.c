@@ -44,7 +44,9 @@ static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, 
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.gauge = gauge,
+static const BodyOperations operations = {.range = ellipsoid_range,
+                                          .farthest_l1 = ellipsoid_farthest_l1,
+                                          .gauge = gauge,
                                           .chord = chord,
                                           .support = support,
                                           .extent = radius_extent,

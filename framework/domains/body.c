@@ -1,15 +1,31 @@
-/* The functions of adabco/body.h, and what the shapes share. */
+/* The functions of adabco/body.h: a domain's own operation if it has one, else the framework's. */
+#include "domains/derived/derived.h"
 #include "domains/shape.h"
 #include "linalg/hull.h"
 
 #include <string.h>
 
+#define OPERATION(name, fallback)                                                                  \
+    (context->body->operations->name ? context->body->operations->name : (fallback))
+
+const AdabcoBody *adabco_body_select(AdabcoContext *context, const AdabcoBody *body) {
+    const AdabcoBody *previous = context->body;
+    context->body = body;
+    return previous;
+}
+
+bool adabco_body_has_facets(const AdabcoBody *body) {
+    return body->operations->facets != NULL;
+}
+
 AdabcoStatus adabco_body_facets(AdabcoContext *context, AdabcoFacets *facets) {
-    const BodyOperations *operations = context->body->operations;
-    if (!operations->facets) {
-        return adabco_reject(context, "domain.kind: only a polytope, box or simplex lists facets");
+    if (!adabco_body_has_facets(context->body)) {
+        return adabco_reject(context,
+                             "domain.kind: the %s has no list of facets, which the barrier or the "
+                             "algorithm needs; a polytope, box or simplex has one",
+                             context->body->kind);
     }
-    return operations->facets(context, facets);
+    return context->body->operations->facets(context, facets);
 }
 
 ADABCO_KERNEL static bool subtract_from(size_t count, const double *bounds, double *slacks) {
@@ -41,79 +57,83 @@ void adabco_body_flatten(const AdabcoBody *body, double *direction) {
 }
 
 double adabco_body_gauge(const AdabcoContext *context, const double *x) {
-    return context->body->operations->gauge(context, x);
+    return OPERATION(gauge, derived_gauge)(context, x);
 }
 
 double adabco_body_chord(const AdabcoContext *context, const double *x, const double *direction) {
-    return context->body->operations->chord(context, x, direction);
+    const AdabcoBodyOperations *operations = context->body->operations;
+    if (operations->chord || !operations->chords) {
+        return OPERATION(chord, derived_chord)(context, x, direction);
+    }
+    double forward = 0, backward = 0;
+    operations->chords(context, x, direction, &forward, &backward);
+    return forward;
+}
+
+void adabco_body_chords(const AdabcoContext *context, const double *x, const double *direction,
+                        double *forward, double *backward) {
+    OPERATION(chords, derived_chords)(context, x, direction, forward, backward);
 }
 
 AdabcoStatus adabco_body_support(AdabcoContext *context, const double *direction, double *bound,
                                  double *point) {
-    return context->body->operations->support(context, direction, bound, point);
+    return OPERATION(support, derived_support)(context, direction, bound, point);
+}
+
+AdabcoStatus adabco_body_range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                               double *high) {
+    const AdabcoBodyOperations *operations = context->body->operations;
+    *low = -INFINITY;
+    *high = INFINITY;
+    return operations->range ? operations->range(context, vector, low, high) : ADABCO_OK;
 }
 
 AdabcoStatus adabco_body_extent(AdabcoContext *context, const double **lower,
                                 const double **upper) {
-    return context->body->operations->extent(context, lower, upper);
+    return OPERATION(extent, derived_extent)(context, lower, upper);
 }
 
 AdabcoStatus adabco_body_farthest(AdabcoContext *context, const double *point, double *distance) {
-    return context->body->operations->farthest(context, point, distance);
+    return OPERATION(farthest, derived_farthest)(context, point, distance);
+}
+
+AdabcoStatus adabco_body_farthest_l1(AdabcoContext *context, const double *point,
+                                     double *distance) {
+    return OPERATION(farthest_l1, bound_farthest_l1)(context, point, distance);
 }
 
 AdabcoStatus adabco_body_inner_radius(AdabcoContext *context, double *radius) {
-    return context->body->operations->inner_radius(context, radius);
+    return OPERATION(inner_radius, derived_inner_radius)(context, radius);
 }
 
 AdabcoStatus adabco_body_diameter(AdabcoContext *context, double *diameter) {
-    return context->body->operations->diameter(context, diameter);
+    return OPERATION(diameter, derived_diameter)(context, diameter);
 }
 
 AdabcoStatus adabco_projector_create(AdabcoContext *context, AdabcoProjector **projector) {
-    const BodyOperations *operations = context->body->operations;
+    const AdabcoBodyOperations *operations = context->body->operations;
     *projector = adabco_allocate(context, 1, sizeof **projector);
     ADABCO_TRY(adabco_allocated(context));
-    (*projector)->operations = operations;
+    (*projector)->body = context->body;
     return operations->start_projector ? operations->start_projector(context, *projector)
                                        : ADABCO_OK;
 }
 
 AdabcoStatus adabco_project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
                             double *x) {
+    const AdabcoBody *body = projector->body;
     if (shrink <= 0) {
-        memcpy(x, context->body->center, context->body->dim * sizeof *x);
+        memcpy(x, body->center, body->dim * sizeof *x);
         return ADABCO_OK;
     }
-    return projector->operations->project(context, projector, shrink, x);
+    const AdabcoBody *previous = adabco_body_select(context, body);
+    const AdabcoStatus status = OPERATION(project, derived_project)(context, projector, shrink, x);
+    adabco_body_select(context, previous);
+    return status;
 }
 
 void adabco_projector_visit(AdabcoProjector *projector, AdabcoSnapshot *snapshot) {
-    if (projector->operations->visit_projector) {
-        projector->operations->visit_projector(projector->state, snapshot);
+    if (projector->body->operations->visit_projector) {
+        projector->body->operations->visit_projector(projector->state, snapshot);
     }
-}
-
-Extent extent_reserve(AdabcoContext *context, size_t dim) {
-    return (Extent){.lower = adabco_doubles(context, dim), .upper = adabco_doubles(context, dim)};
-}
-
-void extent_fill(Extent *extent, size_t dim, double lower, double upper) {
-    for (size_t i = 0; !extent->known && i < dim; i++) {
-        extent->lower[i] = lower;
-        extent->upper[i] = upper;
-    }
-    extent->known = true;
-}
-
-ADABCO_KERNEL double farthest_corner(size_t dim, const double *lower, const double *upper,
-                                     const double *point) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < dim; i++) {
-        const double below = point[i] - lower[i], above = upper[i] - point[i];
-        const double reach = below > above ? below : above;
-        sum += reach * reach;
-    }
-    return sqrt(sum);
 }

@@ -144,7 +144,38 @@ static AdabcoStatus list_facets(AdabcoContext *context, AdabcoFacets *facets) {
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.gauge = gauge,
+static AdabcoStatus range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                          double *high) {
+    ScaledNorms norms;
+    ADABCO_TRY(scaled_norms(context, vector, &norms));
+    *low = norms.middle - norms.sum;
+    *high = norms.middle + norms.sum;
+    return ADABCO_OK;
+}
+
+ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
+                                 const double *direction, double *forward, double *backward) {
+    const double *lower = context->body->lower, *upper = context->body->upper;
+    const size_t dim = context->body->dim;
+    double ahead = INFINITY, behind = INFINITY;
+#pragma omp simd reduction(min : ahead, behind)
+    for (size_t i = 0; i < dim; i++) {
+        const double above = upper[i] - x[i], below = x[i] - lower[i];
+        const double inverse = 1 / fabs(direction[i]);
+        const double along = (direction[i] > 0 ? above : below) * inverse;
+        const double against = (direction[i] > 0 ? below : above) * inverse;
+        const double along_limit = direction[i] != 0 ? along : INFINITY;
+        const double against_limit = direction[i] != 0 ? against : INFINITY;
+        ahead = along_limit < ahead ? along_limit : ahead;
+        behind = against_limit < behind ? against_limit : behind;
+    }
+    *forward = fmax(ahead, 0);
+    *backward = fmax(behind, 0);
+}
+
+static const BodyOperations operations = {.chords = chords,
+                                          .range = range,
+                                          .gauge = gauge,
                                           .chord = chord,
                                           .support = support,
                                           .extent = extent,

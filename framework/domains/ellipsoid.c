@@ -182,7 +182,36 @@ static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, 
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.gauge = gauge,
+AdabcoStatus ellipsoid_range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                             double *high) {
+    if (context->body->form.dense) {
+        return ADABCO_OK;
+    }
+    ScaledNorms norms;
+    ADABCO_TRY(scaled_norms(context, vector, &norms));
+    *low = norms.middle - norms.length;
+    *high = norms.middle + norms.length;
+    return ADABCO_OK;
+}
+
+AdabcoStatus ellipsoid_farthest_l1(AdabcoContext *context, const double *point, double *distance) {
+    const AdabcoBody *body = context->body;
+    if (body->form.dense) {
+        return bound_farthest_l1(context, point, distance);
+    }
+    const double *lower = NULL, *upper = NULL;
+    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
+    double squared_widths = 0;
+    for (size_t i = 0; i < body->dim; i++) {
+        squared_widths += (upper[i] - lower[i]) * (upper[i] - lower[i]);
+    }
+    *distance = l1_distance(body->dim, body->center, point) + sqrt(squared_widths) / 2;
+    return ADABCO_OK;
+}
+
+static const BodyOperations operations = {.range = ellipsoid_range,
+                                          .farthest_l1 = ellipsoid_farthest_l1,
+                                          .gauge = gauge,
                                           .chord = chord,
                                           .support = support,
                                           .extent = extent,

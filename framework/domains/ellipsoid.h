@@ -9,6 +9,11 @@
 AdabcoStatus ellipsoid_create(AdabcoContext *context, size_t dim, const double *center,
                               const double *squares, const double *directions, AdabcoBody *body);
 
+/* Operations that a ball shares. */
+AdabcoStatus ellipsoid_range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                             double *high);
+AdabcoStatus ellipsoid_farthest_l1(AdabcoContext *context, const double *point, double *distance);
+
 /* The largest s with s^2 curvature + 2 s slope <= room. */
 static inline double sphere_exit(double curvature, double slope, double room) {
     if (curvature == 0) {

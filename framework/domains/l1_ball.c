@@ -95,7 +95,23 @@ ADABCO_KERNEL static AdabcoStatus project(AdabcoContext *context, AdabcoProjecto
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.gauge = gauge,
+static AdabcoStatus range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                          double *high) {
+    ScaledNorms norms;
+    ADABCO_TRY(scaled_norms(context, vector, &norms));
+    *low = norms.middle - norms.largest;
+    *high = norms.middle + norms.largest;
+    return ADABCO_OK;
+}
+
+static AdabcoStatus farthest_l1(AdabcoContext *context, const double *point, double *distance) {
+    *distance = sum_of_sizes(context->body->dim, point) + context->body->radius;
+    return ADABCO_OK;
+}
+
+static const BodyOperations operations = {.range = range,
+                                          .farthest_l1 = farthest_l1,
+                                          .gauge = gauge,
                                           .chord = chord,
                                           .support = support,
                                           .extent = radius_extent,

@@ -1,35 +1,11 @@
-/* What each shape implements. The functions of adabco/body.h, which give the meanings, call these.
- * The context is a run's, and may end before the body does: whatever the body caches goes into
- * memory that it took when it was made. */
+/* What the built-in bodies share. */
 #ifndef DOMAINS_SHAPE_H
 #define DOMAINS_SHAPE_H
 
 #include "domains/domain.h"
 
-typedef struct BodyOperations {
-    double (*gauge)(const AdabcoContext *context, const double *x);
-    double (*chord)(const AdabcoContext *context, const double *x, const double *direction);
-    AdabcoStatus (*support)(AdabcoContext *context, const double *direction, double *bound,
-                            double *point);
-    AdabcoStatus (*extent)(AdabcoContext *context, const double **lower, const double **upper);
-    AdabcoStatus (*farthest)(AdabcoContext *context, const double *point, double *distance);
-    AdabcoStatus (*inner_radius)(AdabcoContext *context, double *radius);
-    AdabcoStatus (*diameter)(AdabcoContext *context, double *diameter);
-
-    /* 0 < shrink <= 1. */
-    AdabcoStatus (*project)(AdabcoContext *context, AdabcoProjector *projector, double shrink,
-                            double *x);
-
-    /* Optional. */
-    AdabcoStatus (*facets)(AdabcoContext *context, AdabcoFacets *facets);
-    AdabcoStatus (*start_projector)(AdabcoContext *context, AdabcoProjector *projector);
-    void (*visit_projector)(void *state, AdabcoSnapshot *snapshot);
-} BodyOperations;
-
-struct AdabcoProjector {
-    const BodyOperations *operations;
-    void *state;
-};
+/* The part of an iterative solver's `support_cost` that even the smallest body pays. */
+static const double SOLVER_OVERHEAD = 1e6;
 
 /* Limits on coordinates that are written only if someone asks for them. */
 typedef struct {
@@ -44,5 +20,18 @@ void extent_fill(Extent *extent, size_t dim, double lower, double upper);
 
 /* The distance from `point` to the farthest corner of a box. */
 double farthest_corner(size_t dim, const double *lower, const double *upper, const double *point);
+
+/* The sum, the Euclidean norm and the largest of |vector_i| (upper_i - lower_i) / 2 over the body's
+ * extent, and vector . center. */
+typedef struct {
+    double sum, length, largest, middle;
+} ScaledNorms;
+
+AdabcoStatus scaled_norms(AdabcoContext *context, AdabcoSparseVector vector, ScaledNorms *norms);
+
+double l1_distance(size_t dim, const double *a, const double *b);
+
+/* A bound on the l1 distance from `point`, by the extent and by the Euclidean distance. */
+AdabcoStatus bound_farthest_l1(AdabcoContext *context, const double *point, double *distance);
 
 #endif

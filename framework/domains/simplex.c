@@ -109,7 +109,29 @@ static AdabcoStatus list_facets(AdabcoContext *context, AdabcoFacets *facets) {
     return adabco_allocated(context);
 }
 
-static const BodyOperations operations = {.gauge = gauge,
+/* vector . x lies between the vector's entries. */
+static AdabcoStatus range(AdabcoContext *context, AdabcoSparseVector vector, double *low,
+                          double *high) {
+    const bool has_zeros = vector.count < context->body->dim;
+    *low = fmin(least(vector.count, 1, vector.values), has_zeros ? 0 : INFINITY);
+    *high = fmax(-least(vector.count, -1, vector.values), has_zeros ? 0 : -INFINITY);
+    return ADABCO_OK;
+}
+
+/* The maximum is at a vertex. */
+static AdabcoStatus farthest_l1(AdabcoContext *context, const double *point, double *distance) {
+    double sum = 0, rise = -1;
+    for (size_t i = 0; i < context->body->dim; i++) {
+        sum += fabs(point[i]);
+        rise = fmax(rise, fabs(1 - point[i]) - fabs(point[i]));
+    }
+    *distance = sum + rise;
+    return ADABCO_OK;
+}
+
+static const BodyOperations operations = {.range = range,
+                                          .farthest_l1 = farthest_l1,
+                                          .gauge = gauge,
                                           .chord = chord,
                                           .support = support,
                                           .extent = extent,

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/nearest.h"
 #include "core/number.h"
+#include "job/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct {
     AdabcoContext *context;
     const char *section;
     const AdabcoParameter *parameter;
+    const AdabcoJob *job;
 } Binding;
 
 static const char *path_of(const Binding *binding) {
@@ -190,6 +192,9 @@ static AdabcoStatus bind_value(const Binding *binding, const Value *value, void 
         return bind_words(binding, value, field);
     case ADABCO_VECTOR:
         return bind_vector(binding, value, field);
+    case ADABCO_DOMAINS:
+        return parts_bind(binding->context, binding->job, binding->section,
+                          binding->parameter->name, field);
     default:
         return bind_table(binding, value, field);
     }
@@ -275,7 +280,8 @@ static AdabcoStatus reject_unknown(AdabcoContext *context, const AdabcoJob *job,
 static bool section_has(const JobSection *section, const char *name) {
     return (section->kind && strcmp(name, "kind") == 0) ||
            parameter_named(section->tables[0].parameters, name) ||
-           parameter_named(section->tables[1].parameters, name);
+           parameter_named(section->tables[1].parameters, name) ||
+           parts_have_key(section->tables[0].parameters, name);
 }
 
 AdabcoStatus job_bind(AdabcoContext *context, const AdabcoJob *job, const JobSection *section) {
@@ -291,7 +297,7 @@ AdabcoStatus job_bind(AdabcoContext *context, const AdabcoJob *job, const JobSec
     for (size_t i = 0; i < 2; i++) {
         for (const AdabcoParameter *parameter = section->tables[i].parameters;
              parameter && parameter->name; parameter++) {
-            const Binding binding = {context, name, parameter};
+            const Binding binding = {context, name, parameter, job};
             ADABCO_TRY(bind_parameter(&binding, job_value(job, name, parameter->name),
                                       (char *)section->tables[i].values + parameter->offset));
         }
@@ -307,7 +313,7 @@ AdabcoStatus job_kind(AdabcoContext *context, const AdabcoJob *job, const char *
     if (!value) {
         return ADABCO_OK;
     }
-    ADABCO_TRY(bind_value(&(Binding){context, section, &parameter}, value, (void *)kind));
+    ADABCO_TRY(bind_value(&(Binding){context, section, &parameter, job}, value, (void *)kind));
     ADABCO_TRY(job_load_plugins(context, job));
     const AdabcoModule *module = NULL;
     if (section_kind(section) != KIND_COUNT &&
@@ -319,22 +325,42 @@ AdabcoStatus job_kind(AdabcoContext *context, const AdabcoJob *job, const char *
     return ADABCO_OK;
 }
 
+/* Counts the files that a table names, those of its parts too, and lists them unless `files` is
+ * NULL. */
+static void list_files(const AdabcoParameter *parameter, const char *values, const char **files,
+                       size_t *count) {
+    for (; parameter && parameter->name; parameter++) {
+        const char *const *path = (const void *)(values + parameter->offset);
+        const AdabcoDomains *parts = (const void *)(values + parameter->offset);
+        if (parameter->type == ADABCO_PATH && *path) {
+            if (files) {
+                files[*count] = *path;
+            }
+            ++*count;
+        }
+        for (size_t k = 0; parameter->type == ADABCO_DOMAINS && k < parts->count; k++) {
+            list_files(parts->items[k]->type->module.parameters, parts->items[k]->state, files,
+                       count);
+        }
+    }
+}
+
+static size_t list_section_files(const JobSection *sections, size_t count, const char **files) {
+    size_t listed = 0;
+    for (size_t i = 0; i < 2 * count; i++) {
+        list_files(sections[i / 2].tables[i % 2].parameters, sections[i / 2].tables[i % 2].values,
+                   files, &listed);
+    }
+    return listed;
+}
+
 AdabcoStatus job_input_files(AdabcoContext *context, const AdabcoJob *job,
                              const JobSection *sections, size_t count, AdabcoWords *paths) {
     ADABCO_TRY(job_load_plugins(context, job));
-    const char **files = adabco_allocate(context, JOB_MOST_KEYS + JOB_MOST_PLUGINS, sizeof *files);
+    const char **files = adabco_allocate(
+        context, list_section_files(sections, count, NULL) + JOB_MOST_PLUGINS, sizeof *files);
     ADABCO_TRY(adabco_allocated(context));
-    *paths = (AdabcoWords){.words = files, .directory = "/"};
-    for (size_t i = 0; i < 2 * count; i++) {
-        const char *values = sections[i / 2].tables[i % 2].values;
-        for (const AdabcoParameter *parameter = sections[i / 2].tables[i % 2].parameters;
-             parameter && parameter->name && paths->count < JOB_MOST_KEYS; parameter++) {
-            const char *const *field = (const void *)(values + parameter->offset);
-            if (parameter->type == ADABCO_PATH && *field) {
-                files[paths->count++] = *field;
-            }
-        }
-    }
+    *paths = (AdabcoWords){list_section_files(sections, count, files), files, "/"};
     for (size_t i = 0; i < job->plugins->count; i++) {
         files[paths->count++] = context_format(context, "%s", job->plugins->paths[i]);
     }

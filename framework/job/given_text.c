@@ -43,7 +43,9 @@ static void write_tree(Emitter *emitter, const Value *value, AdabcoParameterType
 
 /* The type that the job's kind gives a key or, since a sweep may vary the kind, that any does. */
 static AdabcoParameterType type_of(const AdabcoJob *job, const char *section, const char *name) {
-    const ModuleKind kind = section_kind(section);
+    const char *dot = strrchr(name, '.'); /* a part's key, such as parts.0.file */
+    name = dot ? dot + 1 : name;
+    const ModuleKind kind = dot ? KIND_DOMAIN : section_kind(section);
     const Value *named = job_value(job, section, "kind");
     const AdabcoParameter *found = NULL;
     const AdabcoModule *module = NULL;
@@ -58,10 +60,39 @@ static AdabcoParameterType type_of(const AdabcoJob *job, const char *section, co
 }
 
 static void write_given(Emitter *emitter, const char *section, const char *name,
+                        const Value *value);
+
+static void write_section_value(Emitter *emitter, const char *section, const Value *map) {
+    emitter_open_map(emitter);
+    for (size_t j = 0; j < map->count; j++) {
+        write_name(emitter, map->items[j].key);
+        write_given(emitter, section, map->items[j].key, &map->items[j]);
+    }
+    emitter_close_map(emitter);
+}
+
+static void write_parts(Emitter *emitter, const Value *list) {
+    emitter->failed |= ++emitter->depth > YAML_MOST_DEPTH / 2;
+    emitter_open_list(emitter);
+    for (const Value *part = list->items; part < list->items + list->count && !emitter->failed;
+         part++) {
+        if (part->type == VALUE_MAP) {
+            write_section_value(emitter, "domain", part);
+        } else {
+            write_tree(emitter, part, ADABCO_REAL);
+        }
+    }
+    emitter_close_list(emitter);
+    emitter->depth--;
+}
+
+static void write_given(Emitter *emitter, const char *section, const char *name,
                         const Value *value) {
     const AdabcoParameterType type = type_of(emitter->job, section, name);
     if (value_is_null(value) || value_is_word(value, "auto") || value_is_word(value, "")) {
         write_plain(emitter, value->text);
+    } else if (type == ADABCO_DOMAINS && value->type == VALUE_LIST) {
+        write_parts(emitter, value);
     } else if (type == ADABCO_WORDS && value->type != VALUE_MAP) {
         emitter_open_words(emitter, value->source->directory);
         write_tree(emitter, value, type);
@@ -98,14 +129,9 @@ static void write_axis(Emitter *emitter, const Key *axis) {
         const Value *choice = &axis->value.items[i];
         if (axis->name[0]) {
             write_given(emitter, axis->section, axis->name, choice);
-            continue;
+        } else {
+            write_section_value(emitter, axis->section, choice);
         }
-        emitter_open_map(emitter);
-        for (size_t j = 0; j < choice->count; j++) {
-            write_name(emitter, choice->items[j].key);
-            write_given(emitter, axis->section, choice->items[j].key, &choice->items[j]);
-        }
-        emitter_close_map(emitter);
     }
     emitter_close_list(emitter);
 }

@@ -30,6 +30,9 @@ AdabcoStatus job_add_plugin(AdabcoContext *context, AdabcoJob *job, const char *
  * all ranks unless all succeeded and hold the same job and the same plugin files. */
 AdabcoStatus job_agree(AdabcoContext *context, AdabcoJob *job, AdabcoStatus status);
 
+/* Whether destroying the job unloads a plugin. */
+bool job_unloads_plugins(const AdabcoJob *job);
+
 bool job_has_section(const AdabcoJob *job, const char *section);
 
 /* Whether a key, such as "domain.dim", has a value other than `null` and `auto`. */

@@ -26,6 +26,21 @@ void adabco_job_destroy(AdabcoJob *job) {
     }
 }
 
+AdabcoStatus job_blank(AdabcoContext *context, const AdabcoJob *job, AdabcoJob **blank) {
+    if (!job) {
+        return adabco_fail(context, "a body or a barrier can be made only while a run is set up");
+    }
+    ADABCO_TRY(job_load_plugins(context, job));
+    *blank = adabco_allocate(context, 1, sizeof **blank);
+    ADABCO_TRY(adabco_allocated(context));
+    (*blank)->plugins = job->plugins;
+    return ADABCO_OK;
+}
+
+bool job_unloads_plugins(const AdabcoJob *job) {
+    return job->own_plugins.count > 0;
+}
+
 ModuleKind section_kind(const char *section) {
     ModuleKind kind = 0;
     while (kind < KIND_COUNT && strcmp(module_kind_names[kind], section) != 0) {

@@ -26,6 +26,7 @@ struct AdabcoJob {
     Value plugin_names;   /* a list */
     Plugins *plugins;     /* `own_plugins`, or those of the job that this run was selected from */
     Plugins own_plugins;
+    int level; /* of a part's job, the lists of parts that it is within */
     bool optional_marked;
     const uint64_t *positions; /* as in JobSweep */
     uint64_t configurations;   /* 0 until the positions are listed */
@@ -33,6 +34,9 @@ struct AdabcoJob {
 
 /* The names of the sections, those of the module kinds first; then NULL. */
 extern const char *const job_sections[];
+
+/* A job without keys, in the context's memory, that shares the loaded plugins of `job`. */
+AdabcoStatus job_blank(AdabcoContext *context, const AdabcoJob *job, AdabcoJob **blank);
 
 /* KIND_COUNT unless the section is a module's. */
 ModuleKind section_kind(const char *section);

@@ -26,6 +26,8 @@ static void append(Registry *registry, ModuleKind kind, const AdabcoModule *modu
 /* Entry `index` of a plugin's list for a kind. */
 static const AdabcoModule *offered(const AdabcoPlugin *plugin, ModuleKind kind, size_t index) {
     switch (kind) {
+    case KIND_DOMAIN:
+        return plugin->domains ? (const AdabcoModule *)plugin->domains[index] : NULL;
     case KIND_BARRIER:
         return plugin->barriers ? (const AdabcoModule *)plugin->barriers[index] : NULL;
     case KIND_LOSS:
@@ -40,12 +42,9 @@ Registry *registry_create(void) {
     if (!registry) {
         return NULL;
     }
-    for (size_t i = 0; builtin_domains[i]; i++) {
-        append(registry, KIND_DOMAIN, &builtin_domains[i]->module, NULL);
-    }
     const AdabcoPlugin builtin = {ADABCO_PLUGIN_VERSION, builtin_barriers, builtin_losses,
-                                  builtin_algorithms};
-    for (ModuleKind kind = KIND_BARRIER; kind < KIND_COUNT; kind++) {
+                                  builtin_algorithms, builtin_domains};
+    for (ModuleKind kind = KIND_DOMAIN; kind < KIND_COUNT; kind++) {
         for (size_t i = 0; offered(&builtin, kind, i); i++) {
             append(registry, kind, offered(&builtin, kind, i), NULL);
         }
@@ -58,18 +57,22 @@ void registry_destroy(Registry *registry) {
 }
 
 static const char *missing_from_barrier(const AdabcoBarrier *barrier) {
-    return !barrier->create                        ? "create"
-           : !barrier->load && !barrier->conjugate ? "load"
-           : !barrier->value                       ? "value"
-           : !barrier->gradient                    ? "gradient"
-           : !barrier->hessian                     ? "hessian"
-           : !(barrier->shapes & ALL_SHAPES)       ? "shapes"
-                                                   : NULL;
+    return !barrier->create                                             ? "create"
+           : !barrier->load && (!barrier->conjugate || barrier->domain) ? "load"
+           : !barrier->value                                            ? "value"
+           : !barrier->gradient                                         ? "gradient"
+           : !barrier->hessian                                          ? "hessian"
+           : !(barrier->shapes & ALL_SHAPES) && !barrier->domain        ? "shapes"
+                                                                        : NULL;
 }
 
 static const char *missing_member(ModuleKind kind, const AdabcoModule *module) {
     if (kind == KIND_BARRIER) {
         return missing_from_barrier((const AdabcoBarrier *)module);
+    }
+    if (kind == KIND_DOMAIN) {
+        const AdabcoDomain *domain = (const AdabcoDomain *)module;
+        return !domain->measure ? "measure" : !domain->create ? "create" : NULL;
     }
     if (kind == KIND_LOSS) {
         const AdabcoLoss *loss = (const AdabcoLoss *)module;
@@ -83,11 +86,14 @@ static const char *missing_member(ModuleKind kind, const AdabcoModule *module) {
 }
 
 static const char *parameter_fault(const AdabcoModule *module, const AdabcoParameter *parameter) {
-    if (parameter->type > ADABCO_TABLE) {
+    if (parameter->type > ADABCO_DOMAINS) {
         return "has an unknown type";
     }
     if (parameter->offset + parameter_size(parameter) > module->state_size) {
         return "lies outside `state_size`";
+    }
+    if (parameter->type == ADABCO_DOMAINS && !parameter_is_derived(parameter)) {
+        return "is a list of domains, which cannot have a default";
     }
     if (parameter->type == ADABCO_CHOICE && !parameter->choices) {
         return "has no `choices`";
@@ -99,8 +105,15 @@ static const char *parameter_fault(const AdabcoModule *module, const AdabcoParam
     return NULL;
 }
 
-static unsigned shapes_of(ModuleKind kind, const AdabcoModule *module) {
-    return kind == KIND_BARRIER ? ((const AdabcoBarrier *)module)->shapes : ALL_SHAPES;
+static bool serves_domain(const AdabcoBarrier *barrier, const char *domain) {
+    return barrier->domain && domain && strcmp(barrier->domain, domain) == 0;
+}
+
+/* Whether a job could not tell two modules apart. */
+static bool clash(ModuleKind kind, const AdabcoModule *first, const AdabcoModule *second) {
+    const AdabcoBarrier *a = (const AdabcoBarrier *)first, *b = (const AdabcoBarrier *)second;
+    return strcmp(first->name, second->name) == 0 &&
+           (kind != KIND_BARRIER || a->shapes & b->shapes || serves_domain(a, b->domain));
 }
 
 static AdabcoStatus check_module(AdabcoContext *context, const Registry *registry, ModuleKind kind,
@@ -122,8 +135,7 @@ static AdabcoStatus check_module(AdabcoContext *context, const Registry *registr
     for (size_t i = 0; i < registry->counts[kind]; i++) {
         const AdabcoModule *other = registry->modules[kind][i];
         const char *origin = registry->origins[kind][i];
-        if (strcmp(other->name, module->name) == 0 &&
-            (shapes_of(kind, other) & shapes_of(kind, module))) {
+        if (clash(kind, other, module)) {
             return adabco_reject(context, "duplicate name: the %s '%s' is already %s%s", noun,
                                  module->name, origin ? "defined by " : "built in",
                                  origin ? origin : "");
@@ -145,7 +157,7 @@ AdabcoStatus registry_add(AdabcoContext *context, Registry *registry, const Adab
     }
     size_t before[KIND_COUNT];
     memcpy(before, registry->counts, sizeof before);
-    for (ModuleKind kind = KIND_BARRIER; kind < KIND_COUNT; kind++) {
+    for (ModuleKind kind = KIND_DOMAIN; kind < KIND_COUNT; kind++) {
         for (size_t i = 0; offered(plugin, kind, i); i++) {
             if (check_module(context, registry, kind, offered(plugin, kind, i)) != ADABCO_OK) {
                 memcpy(registry->counts, before, sizeof before);
@@ -183,12 +195,14 @@ const char *shape_names(AdabcoContext *context, unsigned shapes) {
     return text ? text : "";
 }
 
-static const AdabcoModule *lookup(const Registry *registry, ModuleKind kind, const char *name,
-                                  unsigned shapes) {
+const char *barrier_body_names(AdabcoContext *context, const AdabcoBarrier *barrier) {
+    return barrier->domain ? barrier->domain : shape_names(context, barrier->shapes);
+}
+
+static const AdabcoModule *lookup(const Registry *registry, ModuleKind kind, const char *name) {
     for (size_t i = 0; i < registry->counts[kind]; i++) {
-        const AdabcoModule *module = registry->modules[kind][i];
-        if (strcmp(module->name, name) == 0 && (shapes_of(kind, module) & shapes)) {
-            return module;
+        if (strcmp(registry->modules[kind][i]->name, name) == 0) {
+            return registry->modules[kind][i];
         }
     }
     return NULL;
@@ -196,14 +210,14 @@ static const AdabcoModule *lookup(const Registry *registry, ModuleKind kind, con
 
 AdabcoStatus registry_find(AdabcoContext *context, const Registry *registry, ModuleKind kind,
                            const char *name, const AdabcoModule **module) {
-    *module = lookup(registry, kind, name, ALL_SHAPES);
+    *module = lookup(registry, kind, name);
     if (*module) {
         return ADABCO_OK;
     }
     Nearest nearest = {.word = name};
     for (size_t i = 0; i < registry->counts[kind]; i++) {
         const AdabcoModule *known = registry->modules[kind][i];
-        if (lookup(registry, kind, known->name, ALL_SHAPES) == known) {
+        if (lookup(registry, kind, known->name) == known) {
             nearest_offer(&nearest, known->name);
         }
     }
@@ -211,18 +225,50 @@ AdabcoStatus registry_find(AdabcoContext *context, const Registry *registry, Mod
                          module_kind_names[kind], name, nearest_advice(&nearest));
 }
 
-AdabcoStatus registry_find_barrier(AdabcoContext *context, const Registry *registry,
-                                   const char *name, AdabcoShape shape,
-                                   const AdabcoBarrier **barrier) {
-    const AdabcoModule *module = lookup(registry, KIND_BARRIER, name, shape);
-    if (!module && (shape == ADABCO_BOX || shape == ADABCO_SIMPLEX)) {
-        module = lookup(registry, KIND_BARRIER, name, ADABCO_POLYTOPE);
+/* The first barrier that serves this domain or one of these shapes, and has the name unless that is
+ * NULL. */
+static const AdabcoBarrier *barrier_for(const Registry *registry, const char *name,
+                                        const char *domain, unsigned shapes) {
+    for (size_t i = 0; i < registry->counts[KIND_BARRIER]; i++) {
+        const AdabcoBarrier *barrier = (const AdabcoBarrier *)registry->modules[KIND_BARRIER][i];
+        if ((!name || strcmp(barrier->module.name, name) == 0) &&
+            (barrier->shapes & shapes || serves_domain(barrier, domain))) {
+            return barrier;
+        }
     }
-    *barrier = (const AdabcoBarrier *)module;
-    if (module) {
+    return NULL;
+}
+
+const AdabcoBarrier *registry_domain_barrier(const Registry *registry, const char *name,
+                                             const AdabcoBody *body) {
+    const AdabcoBarrier *barrier = barrier_for(registry, name, body->kind, 0);
+    const bool classical = body->shape || body->part_count;
+    return barrier || classical || strcmp(name, "log") != 0
+               ? barrier
+               : barrier_for(registry, NULL, body->kind, 0);
+}
+
+AdabcoStatus registry_find_barrier(AdabcoContext *context, const Registry *registry,
+                                   const char *name, const AdabcoBody *body,
+                                   const AdabcoBarrier **barrier) {
+    *barrier = registry_domain_barrier(registry, name, body);
+    *barrier = *barrier ? *barrier : barrier_for(registry, name, NULL, body->shape);
+    if (!*barrier && adabco_body_has_facets(body) && body->shape) {
+        *barrier = barrier_for(registry, name, NULL, ADABCO_POLYTOPE);
+    }
+    if (*barrier) {
         return ADABCO_OK;
     }
+    const AdabcoModule *module = NULL;
     ADABCO_TRY(registry_find(context, registry, KIND_BARRIER, name, &module));
-    return adabco_reject(context, "barrier.kind: '%s' is not defined on this kind of domain (%s)",
-                         name, shape_names(context, shape));
+    if (strcmp(name, "log") == 0) {
+        return adabco_reject(context,
+                             "domain.kind: the %s has no barrier; its plugin must export one whose "
+                             "`domain` is \"%s\"",
+                             body->kind, body->kind);
+    }
+    return adabco_reject(
+        context,
+        "barrier.kind: '%s' is not defined on this kind of domain (%s); 'log' is defined on all",
+        name, body->kind);
 }

@@ -35,11 +35,18 @@ const char *registry_origin(const Registry *registry, const AdabcoModule *module
 /* Such as "box, simplex", in the context's memory. */
 const char *shape_names(AdabcoContext *context, unsigned shapes);
 
+/* Those shapes, or the domain, that a barrier serves. */
+const char *barrier_body_names(AdabcoContext *context, const AdabcoBarrier *barrier);
+
+/* The barrier of this name that is written for the body's own domain, or NULL. */
+const AdabcoBarrier *registry_domain_barrier(const Registry *registry, const char *name,
+                                             const AdabcoBody *body);
+
 /* An unknown name is an error that suggests the nearest. */
 AdabcoStatus registry_find(AdabcoContext *context, const Registry *registry, ModuleKind kind,
                            const char *name, const AdabcoModule **module);
 AdabcoStatus registry_find_barrier(AdabcoContext *context, const Registry *registry,
-                                   const char *name, AdabcoShape shape,
+                                   const char *name, const AdabcoBody *body,
                                    const AdabcoBarrier **barrier);
 
 #endif

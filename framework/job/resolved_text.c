@@ -1,5 +1,6 @@
 /* One run's job in YAML, from the structures that its keys were bound to. */
 #include "job/emitter.h"
+#include "job/parts.h"
 
 #include <math.h>
 
@@ -32,6 +33,8 @@ static bool is_present(const AdabcoParameter *parameter, const void *field, bool
         return vector->count > 0 && vector->count <= longest;
     case ADABCO_TABLE:
         return table->rows > 0 && table->rows * table->columns <= longest;
+    case ADABCO_DOMAINS:
+        return ((const AdabcoDomains *)field)->count > 0;
     default:
         return *(const char *const *)field != NULL;
     }
@@ -83,16 +86,53 @@ static void write_field(Emitter *emitter, const AdabcoParameter *parameter, cons
     }
 }
 
+static void write_keys(Emitter *emitter, const JobSection *section);
+
+static void write_parts(Emitter *emitter, const char *section, const char *name,
+                        const AdabcoDomains *parts) {
+    const AdabcoJob *job = emitter->job;
+    emitter_open_list(emitter);
+    for (size_t k = 0; k < parts->count && !emitter->failed; k++) {
+        AdabcoJob *part = NULL;
+        const JobSection own = domain_section(parts->items[k]);
+        emitter->failed |= parts_job(&emitter->scratch, job, section, name, k, &part) != ADABCO_OK;
+        emitter->job = emitter->failed ? job : part;
+        emitter_open_map(emitter);
+        write_keys(emitter, &own);
+        emitter_close_map(emitter);
+        emitter->job = job;
+        adabco_release(&emitter->scratch, part);
+    }
+    emitter_close_list(emitter);
+}
+
 static void write_table(Emitter *emitter, const char *section, const AdabcoParameter *parameter,
                         const char *values) {
     for (; parameter && parameter->name; parameter++) {
         const Value *value = job_value(emitter->job, section, parameter->name);
         const bool given = value && !value_is_word(value, "auto");
-        if (is_present(parameter, values + parameter->offset, given)) {
-            write_name(emitter, parameter->name);
-            write_field(emitter, parameter, values + parameter->offset,
+        const void *field = values + parameter->offset;
+        if (!is_present(parameter, field, given)) {
+            continue;
+        }
+        write_name(emitter, parameter->name);
+        if (parameter->type == ADABCO_DOMAINS) {
+            write_parts(emitter, section, parameter->name, field);
+        } else {
+            write_field(emitter, parameter, field,
                         given ? value_is_scalar(value) : !parameter_is_derived(parameter));
         }
+    }
+}
+
+static void write_keys(Emitter *emitter, const JobSection *section) {
+    if (section->kind) {
+        write_plain(emitter, "kind");
+        write_name(emitter, section->kind);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        write_table(emitter, section->name ? section->name : "", section->tables[i].parameters,
+                    section->tables[i].values);
     }
 }
 
@@ -106,14 +146,7 @@ AdabcoStatus job_resolved_text(AdabcoContext *context, const AdabcoJob *job,
             write_plain(&emitter, section->name);
             emitter_open_map(&emitter);
         }
-        if (section->kind) {
-            write_plain(&emitter, "kind");
-            write_name(&emitter, section->kind);
-        }
-        for (size_t i = 0; i < 2; i++) {
-            write_table(&emitter, section->name ? section->name : "", section->tables[i].parameters,
-                        section->tables[i].values);
-        }
+        write_keys(&emitter, section);
         if (nested) {
             emitter_close_map(&emitter);
         }

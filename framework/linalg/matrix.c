@@ -1,5 +1,6 @@
 #include "linalg/matrix.h"
 
+#include "linalg/coordinates.h"
 #include "linalg/lapack.h"
 
 #include <adabco/kernel.h>
@@ -11,7 +12,8 @@ static const double TRACE_ROUNDING = 1e-12;
 enum { TILE = CYCLIC_BLOCK };
 
 bool adabco_matrix_is_structured(const AdabcoMatrix *matrix) {
-    return !matrix->rows && !matrix->dense && !matrix->tile && !matrix->distributed;
+    return !matrix->rows && !matrix->dense && !matrix->tile && !matrix->distributed &&
+           !matrix->blocks && !matrix->kronecker;
 }
 
 bool matrix_is_diagonal(const AdabcoMatrix *matrix) {
@@ -27,7 +29,7 @@ bool matrix_same_parts(const AdabcoMatrix *a, const AdabcoMatrix *b) {
            a->vectors == b->vectors && a->weights == b->weights &&
            a->row_weights == b->row_weights && a->distributed == b->distributed &&
            a->rows == b->rows && a->dense == b->dense && a->tile == b->tile &&
-           a->source == b->source;
+           a->source == b->source && a->blocks == b->blocks && a->kronecker == b->kronecker;
 }
 
 static bool multiplies_by_tiles(const AdabcoMatrix *term) {
@@ -110,6 +112,41 @@ static void add_whole_parts(const AdabcoMatrix *term, size_t dim, size_t width, 
     }
 }
 
+/* out += scale S U S, where S = V D V'. */
+static void add_kronecker_product(const AdabcoKronecker *map, double scale, const double *u,
+                                  double *out) {
+    const size_t k = map->order;
+    const double *v = map->vectors;
+    double *half = map->work, *rotated = half + k * k;
+    blas_multiply('N', 'N', k, k, k, 1, u, k, v, k, 0, half, k);
+    blas_multiply('T', 'N', k, k, k, 1, v, k, half, k, 0, rotated, k);
+    for (size_t j = 0; j < k; j++) {
+        for (size_t i = 0; i < k; i++) {
+            rotated[i + j * k] *= map->values[i] * map->values[j];
+        }
+    }
+    blas_multiply('N', 'N', k, k, k, 1, v, k, rotated, k, 0, half, k);
+    blas_multiply('N', 'T', k, k, k, scale, half, k, v, k, 1, out, k);
+}
+
+static void add_block_product(const AdabcoContext *context, const AdabcoBlock *block, double scale,
+                              const double *x, double *out) {
+    const size_t count = block->coordinates.count;
+    const double *part = coordinates_gather(block->coordinates, x, block->work);
+    matrix_multiply(context, &block->matrix, 1, count, 1, part, block->work + count);
+    coordinates_add(block->coordinates, scale, block->work + count, out);
+}
+
+static void add_nested_parts(const AdabcoContext *context, const AdabcoMatrix *term,
+                             const double *x, double *out) {
+    for (size_t k = 0; k < term->block_count; k++) {
+        add_block_product(context, &term->blocks[k], term->scale, x, out);
+    }
+    if (term->kronecker) {
+        add_kronecker_product(term->kronecker, term->scale, x, out);
+    }
+}
+
 void matrix_multiply(const AdabcoContext *context, const AdabcoMatrix *terms, size_t count,
                      size_t dim, size_t width, const double *panel, double *out) {
     memset(out, 0, dim * width * sizeof *out);
@@ -134,6 +171,9 @@ void matrix_multiply(const AdabcoContext *context, const AdabcoMatrix *terms, si
     }
     for (size_t k = 0; k < count; k++) {
         add_whole_parts(&terms[k], dim, width, panel, out);
+        for (size_t j = 0; (terms[k].blocks || terms[k].kronecker) && j < width; j++) {
+            add_nested_parts(context, &terms[k], panel + j * dim, out + j * dim);
+        }
     }
 }
 
@@ -202,6 +242,27 @@ static void assemble_distributed(const AdabcoMatrix *term, Cyclic *target) {
     }
 }
 
+/* Blocks that cover every coordinate are terms like any other. The rest go a column at a time. */
+static void assemble_nested_parts(const AdabcoContext *context, const AdabcoMatrix *term,
+                                  size_t dim, Shape shape, double *work, Cyclic *target) {
+    bool whole = !term->kronecker;
+    for (size_t k = 0; k < term->block_count; k++) {
+        whole = whole && term->blocks[k].coordinates.count == dim &&
+                !term->blocks[k].coordinates.indices;
+    }
+    for (size_t k = 0; whole && k < term->block_count; k++) {
+        AdabcoMatrix block = term->blocks[k].matrix;
+        block.scale *= term->scale;
+        matrix_assemble(context, &block, dim, shape, work, target);
+    }
+    for (size_t column = 0; !whole && column < target->order; column++) {
+        memset(work, 0, 2 * dim * sizeof *work);
+        work[column] = 1;
+        add_nested_parts(context, term, work, work + dim);
+        cyclic_add_columns(target, target->order, column, 1, work + dim, dim);
+    }
+}
+
 void matrix_assemble(const AdabcoContext *context, const AdabcoMatrix *term, size_t dim,
                      Shape shape, double *work, Cyclic *target) {
     if (term->identity != 0 || term->diagonal) {
@@ -223,6 +284,7 @@ void matrix_assemble(const AdabcoContext *context, const AdabcoMatrix *term, siz
     if (term->distributed) {
         assemble_distributed(term, target);
     }
+    assemble_nested_parts(context, term, dim, shape, work, target);
 }
 
 /* Roughly the largest of the parts' norms. */

@@ -27,7 +27,7 @@ void matrix_multiply(const AdabcoContext *context, const AdabcoMatrix *terms, si
                      size_t dim, size_t width, const double *panel, double *out);
 
 /* Adds a term's leading block to `target`. With SHAPE_UPPER, the entries below the diagonal end up
- * meaningless. `work` holds 2 PANEL_WIDTH target->order numbers. */
+ * meaningless. `work` holds 2 PANEL_WIDTH dim numbers. */
 void matrix_assemble(const AdabcoContext *context, const AdabcoMatrix *term, size_t dim,
                      Shape shape, double *work, Cyclic *target);
 

@@ -6,7 +6,6 @@
 #include "run/comparator.h"
 
 #include "core/context.h"
-#include "job/registry.h"
 #include "run/comparator_step.h"
 
 #include <float.h>
@@ -22,8 +21,7 @@ typedef struct {
     AdabcoContext *scratch; /* for everything else */
     const AdabcoLoss *loss;
     void *loss_state;
-    const AdabcoBarrier *barrier;
-    void *barrier_state;
+    AdabcoBoundBarrier *barrier;
     double nu, level;
     size_t dim;
     StepSolver solver;
@@ -37,28 +35,10 @@ typedef struct {
     double *best, upper, lower;
 } Search;
 
-static AdabcoStatus create_barrier(Search *search) {
-    const AdabcoBarrier *const *entry = builtin_barriers;
-    while (*entry && (strcmp((*entry)->module.name, "log") != 0 ||
-                      !((*entry)->shapes & search->run->body->shape))) {
-        entry++;
-    }
-    if (!*entry) {
-        return adabco_fail(search->scratch, "the comparator needs the domain's log barrier");
-    }
-    search->barrier = *entry;
-    search->barrier_state = adabco_allocate(search->scratch, 1, (*entry)->module.state_size);
-    ADABCO_TRY(adabco_allocated(search->scratch));
-    AdabcoBarrierTraits traits = {0};
-    ADABCO_TRY(search->barrier->create(search->scratch, search->barrier_state, &traits));
-    search->nu = traits.nu;
-    return ADABCO_OK;
-}
-
 /* ADABCO_OUTSIDE unless the point is interior. */
 static AdabcoStatus evaluate(Search *search, const double *point) {
-    ADABCO_TRY(search->barrier->load(search->scratch, search->barrier_state, point));
-    ADABCO_TRY(search->barrier->gradient(search->scratch, search->barrier_state, search->gradient));
+    ADABCO_TRY(adabco_barrier_load(search->scratch, search->barrier, point));
+    ADABCO_TRY(adabco_barrier_gradient(search->scratch, search->barrier, search->gradient));
     const AdabcoStatus status =
         search->loss->total(search->run, search->loss_state, point, search->level, &search->total);
     ADABCO_TRY(context_report(search->run, status, &search->scratch->error));
@@ -74,8 +54,7 @@ static AdabcoStatus evaluate(Search *search, const double *point) {
 /* The Newton step from x, which was evaluated last. */
 static AdabcoStatus find_step(Search *search) {
     AdabcoMatrix terms[TERM_COUNT] = {[TERM_LOSS] = search->total.hessian};
-    ADABCO_TRY(
-        search->barrier->hessian(search->scratch, search->barrier_state, &terms[TERM_BARRIER]));
+    ADABCO_TRY(adabco_barrier_hessian(search->scratch, search->barrier, &terms[TERM_BARRIER]));
     terms[TERM_BARRIER].scale *= search->level / search->nu;
     terms[TERM_BARRIER].fixed = terms[TERM_LOSS].fixed = false;
     search->solver.diagonal = search->total.diagonal;
@@ -202,9 +181,9 @@ static AdabcoStatus follow_path(Search *search) {
         ADABCO_TRY(center(search, &steps, &stuck));
         const double level = search->level;
         const double target = TARGET * fmax(fabs(search->total.value), 1e-3 * range);
-        /* On a polytope each bound costs a linear program. */
+        /* On some bodies each bound takes an iterative solve. */
         const bool late = stuck || level <= 1e4 * target;
-        if (late || search->run->body->shape != ADABCO_POLYTOPE) {
+        if (late || search->run->body->support_cost == 0) {
             ADABCO_TRY(certify(search, late));
         }
         if (stuck || level <= target || search->upper - search->lower <= target) {
@@ -224,7 +203,8 @@ static AdabcoStatus run_search(Search *search) {
     }
     ADABCO_TRY(adabco_allocated(search->scratch));
     memcpy(search->x, search->run->body->center, search->dim * sizeof(double));
-    ADABCO_TRY(create_barrier(search));
+    ADABCO_TRY(adabco_barrier_create(search->scratch, search->run->body, "log", &search->barrier));
+    search->nu = adabco_barrier_traits(search->barrier)->nu;
     return follow_path(search);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/group.h"
+#include "job/barriers.h"
 
 #include <string.h>
 
@@ -11,23 +12,13 @@ enum { DEFAULT_ROUNDS = 10000 };
 typedef struct BuiltBody {
     AdabcoContext context;
     const char *key; /* what it was made from */
-    const Domain *domain;
-    void *state;
-    DomainSize size;
-    bool built;
-    AdabcoBody body;
+    AdabcoBoundDomain *domain;
+    const AdabcoBody *body; /* NULL until it is built */
 } BuiltBody;
-
-static void destroy_state(const AdabcoModule *module, void *state) {
-    if (module && state && module->destroy) {
-        module->destroy(state);
-    }
-}
 
 void body_cache_clear(BodyCache *cache) {
     BuiltBody *latest = cache->latest;
     if (latest) {
-        destroy_state(&latest->domain->module, latest->state);
         AdabcoContext context = latest->context; /* it holds the memory that holds it */
         context_close(&context);
     }
@@ -41,13 +32,7 @@ static AdabcoStatus find_module(Problem *problem, ModuleKind kind, const char *f
     const char *name = NULL;
     ADABCO_TRY(job_registry(context, problem->job, &registry));
     ADABCO_TRY(job_kind(context, problem->job, module_kind_names[kind], fallback, &name));
-    if (kind != KIND_BARRIER || !context->body) {
-        return registry_find(context, registry, kind, name, module);
-    }
-    const AdabcoBarrier *barrier = NULL;
-    ADABCO_TRY(registry_find_barrier(context, registry, name, context->body->shape, &barrier));
-    *module = &barrier->module;
-    return ADABCO_OK;
+    return registry_find(context, registry, kind, name, module);
 }
 
 static JobSection *describe(Problem *problem, ModuleKind kind, const AdabcoModule *module,
@@ -68,21 +53,19 @@ static JobSection *describe(Problem *problem, ModuleKind kind, const AdabcoModul
 static AdabcoStatus bind_module(Problem *problem, ModuleKind kind, const char *fallback) {
     const AdabcoModule *module = NULL;
     ADABCO_TRY(find_module(problem, kind, fallback, &module));
-    void *state = adabco_allocate(&problem->context, 1, module->state_size);
+    void *state = context_module_state(&problem->context, module);
     ADABCO_TRY(adabco_allocated(&problem->context));
     return job_bind(&problem->context, problem->job, describe(problem, kind, module, state));
 }
 
-static AdabcoStatus measure_domain(Problem *problem, BuiltBody *built, const char *key,
-                                   size_t default_dim) {
+static AdabcoStatus measure_domain(Problem *problem, BuiltBody *built, const AdabcoModule *module,
+                                   const char *key, size_t default_dim) {
     AdabcoContext *context = &built->context;
-    const AdabcoModule *module = &built->domain->module;
-    built->state = adabco_allocate(context, 1, module->state_size);
     const char *own_key = context_format(context, "%s", key);
-    ADABCO_TRY(adabco_allocated(context));
-    ADABCO_TRY(
-        job_bind(context, problem->job, describe(problem, KIND_DOMAIN, module, built->state)));
-    ADABCO_TRY(built->domain->measure(context, built->state, default_dim, &built->size));
+    ADABCO_TRY(domain_allocate(context, (const AdabcoDomain *)module, &built->domain));
+    ADABCO_TRY(job_bind(context, problem->job,
+                        describe(problem, KIND_DOMAIN, module, built->domain->state)));
+    ADABCO_TRY(adabco_domain_measure(context, built->domain, default_dim, &problem->size));
     built->key = own_key;
     return ADABCO_OK;
 }
@@ -96,19 +79,20 @@ static AdabcoStatus open_domain(Problem *problem, const AdabcoLossHints *hints) 
     const char *key = context_format(context, "%s %zu %d %s", module->name, (size_t)hints->dim,
                                      context->ranks, text);
     ADABCO_TRY(adabco_allocated(context));
+    problem->clears_cache = job_unloads_plugins(problem->job);
     BuiltBody *built = problem->cache->latest;
     if (!built || !built->key || strcmp(built->key, key) != 0) {
         body_cache_clear(problem->cache);
         AdabcoContext own = context_open(context->group);
         built = adabco_allocate(&own, 1, sizeof *built);
         ADABCO_TRY(context_report(&own, adabco_allocated(&own), &context->error));
-        *built = (BuiltBody){.context = own, .domain = (const Domain *)module};
+        *built = (BuiltBody){.context = own};
         problem->cache->latest = built;
-        const AdabcoStatus status = measure_domain(problem, built, key, hints->dim);
+        const AdabcoStatus status = measure_domain(problem, built, module, key, hints->dim);
         ADABCO_TRY(context_report(&built->context, status, &context->error));
     }
-    describe(problem, KIND_DOMAIN, module, built->state);
-    problem->size = built->size;
+    describe(problem, KIND_DOMAIN, module, built->domain->state);
+    problem->size = built->domain->size;
     return ADABCO_OK;
 }
 
@@ -127,6 +111,7 @@ AdabcoStatus problem_open(Problem *problem, AdabcoJob *job, AdabcoGroup *group, 
     if (group && group->unlike.message[0]) {
         return adabco_reject(context, "%s", group->unlike.message);
     }
+    context->job = job;
     Settings *settings = &problem->settings;
     settings_sections(settings, problem->sections);
     for (size_t k = 0; k < SETTINGS_SECTIONS; k++) {
@@ -151,28 +136,33 @@ AdabcoStatus problem_open(Problem *problem, AdabcoJob *job, AdabcoGroup *group, 
 
 AdabcoStatus problem_build_body(Problem *problem) {
     BuiltBody *built = problem->cache->latest;
-    if (!built->built) {
-        built->context.body = &built->body;
+    if (!built->body) {
+        built->context.job = problem->job; /* the body may outlive it */
         const AdabcoStatus status =
-            built->domain->create(&built->context, built->state, &built->body);
+            adabco_domain_build(&built->context, built->domain, &built->body);
+        built->context.job = NULL;
         if (status != ADABCO_OK) {
             built->key = NULL;
             return context_report(&built->context, status, &problem->context.error);
         }
-        built->built = true;
     }
-    problem->context.body = &built->body;
+    problem->context.body = built->body;
     return ADABCO_OK;
 }
 
 AdabcoStatus problem_bind_barrier(Problem *problem) {
-    return bind_module(problem, KIND_BARRIER, "log");
+    Barrier *barrier = &problem->barrier;
+    ADABCO_TRY(job_bind_barrier(&problem->context, barrier,
+                                &problem->sections[SECTION_MODULES + KIND_BARRIER]));
+    problem->modules[KIND_BARRIER] = &barrier->type->module;
+    problem->states[KIND_BARRIER] = barrier->state;
+    return ADABCO_OK;
 }
 
 AdabcoStatus problem_build_barrier(Problem *problem) {
+    Barrier *barrier = &problem->barrier;
     ADABCO_TRY(problem_bind_barrier(problem));
-    return barrier_create(&problem->context, (const AdabcoBarrier *)problem->modules[KIND_BARRIER],
-                          problem->states[KIND_BARRIER], &problem->barrier);
+    return barrier_create(&problem->context, barrier->type, barrier->state, barrier);
 }
 
 AdabcoStatus problem_build_loss(Problem *problem) {
@@ -191,10 +181,9 @@ size_t problem_sections(const Problem *problem, JobSection sections[SECTION_COUN
 }
 
 void problem_close(Problem *problem) {
-    for (int kind = KIND_COUNT - 1; kind > KIND_DOMAIN; kind--) {
-        destroy_state(problem->modules[kind], problem->states[kind]);
-        problem->modules[kind] = NULL;
-    }
     context_close(&problem->context);
     body_cache_clear(&problem->own_cache);
+    if (problem->clears_cache) {
+        body_cache_clear(problem->cache);
+    }
 }

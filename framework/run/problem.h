@@ -22,7 +22,7 @@ typedef struct {
     AdabcoJob *job;
     Settings settings;
     LossSettings loss_settings;
-    DomainSize size;
+    AdabcoDomainSize size;
 
     const AdabcoModule *modules[KIND_COUNT]; /* NULL for one that is not in use */
     void *states[KIND_COUNT];
@@ -32,6 +32,7 @@ typedef struct {
     AdabcoLossTraits loss_traits; /* before scale, offset and noise */
 
     BodyCache *cache, own_cache;
+    bool clears_cache; /* the body's code may be in a plugin that goes with the job */
 } Problem;
 
 /* The cheap part: binds the settings, domain, algorithm and, if `with_loss`, the loss; reads the

@@ -67,6 +67,9 @@ AdabcoStatus polytope_allocate(AdabcoContext *context, Region region, AdabcoBody
                          .intrinsic_dim = region.dim - hull_codimension(region.hull),
                          .center = self->center,
                          .facets = {region.count, region.rows, self->bounds},
+                         .support_cost =
+                             (double)region.count * (double)region.dim * (double)region.dim +
+                             SOLVER_OVERHEAD,
                          .hull = region.hull,
                          .operations = &operations,
                          .details = self};

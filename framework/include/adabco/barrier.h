@@ -58,6 +58,36 @@ typedef struct {
      * `sampling_error` estimates the loaded Hessian's relative error in its worst direction. */
     AdabcoStatus (*resample)(AdabcoContext *context, void *state, bool settled, bool *changed);
     AdabcoStatus (*sampling_error)(AdabcoContext *context, void *state, double *error);
+
+    /* Instead of `shapes`: the name of the domain that it serves. The first such barrier is that
+     * domain's own. It must have `load`, and it also answers to the name `log`. */
+    const char *domain;
 } AdabcoBarrier;
+
+/* A barrier module at work on a body, with a loaded point of its own. */
+typedef struct AdabcoBoundBarrier AdabcoBoundBarrier;
+
+/* Makes the barrier of this kind, with default keys, or for NULL the job's barrier with the job's
+ * keys. It lasts as long as the context's memory. */
+AdabcoStatus adabco_barrier_create(AdabcoContext *context, const AdabcoBody *body, const char *kind,
+                                   AdabcoBoundBarrier **barrier);
+
+const AdabcoBarrierTraits *adabco_barrier_traits(const AdabcoBoundBarrier *barrier);
+
+/* The module's operations, on the barrier's own body. `load` works on every barrier, and
+ * `conjugate` is refused by one that lacks it. */
+AdabcoStatus adabco_barrier_load(AdabcoContext *context, AdabcoBoundBarrier *barrier,
+                                 const double *x);
+AdabcoStatus adabco_barrier_conjugate(AdabcoContext *context, AdabcoBoundBarrier *barrier,
+                                      const AdabcoTilt *tilt, double *x);
+AdabcoStatus adabco_barrier_value(AdabcoContext *context, AdabcoBoundBarrier *barrier,
+                                  double *value);
+AdabcoStatus adabco_barrier_gradient(AdabcoContext *context, AdabcoBoundBarrier *barrier,
+                                     double *gradient);
+AdabcoStatus adabco_barrier_hessian(AdabcoContext *context, AdabcoBoundBarrier *barrier,
+                                    AdabcoMatrix *hessian);
+
+/* For its owner's `visit`. After a restore the owner loads its point again. */
+void adabco_barrier_visit(AdabcoBoundBarrier *barrier, AdabcoSnapshot *snapshot);
 
 #endif

@@ -32,6 +32,22 @@ void adabco_rows_copy_local(const AdabcoRows *rows, size_t row, double *out);
 typedef void AdabcoTileFunction(const void *source, size_t row, size_t column, size_t height,
                                 size_t width, double *out, size_t stride);
 
+/* Some of a vector's coordinates: `count` of them from `first` on or, with `indices`, those. */
+typedef struct {
+    size_t count, first;
+    const size_t *indices;
+} AdabcoCoordinates;
+
+/* For a matrix U of this order, stored as a vector, the map from U to S U S, where the symmetric S
+ * has these eigenvalues and, one after another, these unit eigenvectors. */
+typedef struct {
+    size_t order;
+    const double *values, *vectors;
+    double *work; /* 2 order^2 numbers */
+} AdabcoKronecker;
+
+typedef struct AdabcoBlock AdabcoBlock;
+
 /* A symmetric dim x dim matrix in the user's coordinates: `scale` times the sum of the parts that
  * are present. Only its action within the body's affine hull matters. A matrix with just the first
  * three parts is structured and costs O(dim) a round. */
@@ -54,10 +70,21 @@ typedef struct {
     const void *source;
     void (*multiply)(const void *source, const double *x, double *out); /* optional, for `tile` */
 
+    size_t block_count; /* smaller matrices, each on some of the coordinates */
+    const AdabcoBlock *blocks;
+
+    const AdabcoKronecker *kronecker;
+
     const struct DenseSum *distributed; /* the framework's own */
 
     bool fixed; /* a promise that only `scale` ever changes, which lets work be cached */
 } AdabcoMatrix;
+
+struct AdabcoBlock {
+    AdabcoCoordinates coordinates;
+    AdabcoMatrix matrix;
+    double *work; /* two numbers for each of its coordinates */
+};
 
 bool adabco_matrix_is_structured(const AdabcoMatrix *matrix);
 

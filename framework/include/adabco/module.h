@@ -13,7 +13,8 @@ typedef enum {
     ADABCO_PATH,   /* const char *: an input file, made absolute and hashed into the archive */
     ADABCO_WORDS,  /* AdabcoWords; one word may stand for the list */
     ADABCO_VECTOR, /* AdabcoVector; one number may stand for the list */
-    ADABCO_TABLE   /* AdabcoTable: a list of rows */
+    ADABCO_TABLE,  /* AdabcoTable: a list of rows */
+    ADABCO_DOMAINS /* AdabcoDomains: a list of `domain` sections */
 } AdabcoParameterType;
 
 typedef struct {
@@ -31,6 +32,14 @@ typedef struct {
     size_t rows, columns; /* 0 when absent */
     const double *values; /* row by row */
 } AdabcoTable;
+
+/* A domain module with values for its parameters. See adabco/domain.h. */
+typedef struct AdabcoBoundDomain AdabcoBoundDomain;
+
+typedef struct {
+    size_t count; /* 0 when absent */
+    AdabcoBoundDomain *const *items;
+} AdabcoDomains;
 
 /* One key of a job. Its value is stored at `offset` in the module's state before `create` runs.
  * What the field holds after `create` goes into the archive, so write derived defaults back. */

@@ -1,4 +1,4 @@
-/* The one header for authors of barriers, losses and algorithms, built in or loaded at run time. */
+/* The one header for authors of domains, barriers, losses and algorithms. */
 #ifndef ADABCO_PLUGIN_H
 #define ADABCO_PLUGIN_H
 
@@ -6,12 +6,13 @@
 #include <adabco/barrier.h>
 #include <adabco/column.h>
 #include <adabco/data.h>
+#include <adabco/domain.h>
 #include <adabco/kernel.h>
 #include <adabco/loss.h>
 #include <adabco/random.h>
 
 /* Changes whenever a structure in these headers does. */
-#define ADABCO_PLUGIN_VERSION 2
+#define ADABCO_PLUGIN_VERSION 3
 
 /* Each list ends with NULL, or is NULL. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     const AdabcoBarrier *const *barriers;
     const AdabcoLoss *const *losses;
     const AdabcoAlgorithm *const *algorithms;
+    const AdabcoDomain *const *domains;
 } AdabcoPlugin;
 
 /* A plugin's entry point, as in ADABCO_PLUGIN(.barriers = my_barriers); */

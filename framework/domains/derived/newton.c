@@ -1,0 +1,88 @@
+#include "domains/derived/newton.h"
+
+enum { MOST_STEPS = 500, MOST_TRIALS = 60 };
+
+/* Below this decrement a whole step is safe, and squares the decrement. */
+static const double QUADRATIC_ZONE = 0.1;
+
+AdabcoStatus newton_create(AdabcoContext *context, Barrier *barrier, Newton *newton) {
+    const size_t dim = context->body->dim;
+    *newton = (Newton){.barrier = barrier,
+                       .dim = dim,
+                       .x = adabco_doubles(context, dim),
+                       .gradient = adabco_doubles(context, dim),
+                       .step = adabco_doubles(context, dim),
+                       .trial = adabco_doubles(context, dim)};
+    return adabco_allocated(context);
+}
+
+/* Loads a point, and writes the objective's gradient there. */
+static AdabcoStatus evaluate(AdabcoContext *context, Newton *self, const double *point) {
+    ADABCO_TRY(adabco_barrier_load(context, self->barrier, point));
+    ADABCO_TRY(adabco_barrier_gradient(context, self->barrier, self->gradient));
+    if (self->pull) {
+        adabco_add_scaled(self->dim, self->gradient, -self->weight, self->pull, self->gradient);
+    }
+    for (size_t i = 0; self->target && i < self->dim; i++) {
+        self->gradient[i] += self->weight * (point[i] - self->target[i]);
+    }
+    adabco_body_flatten(context->body, self->gradient);
+    return ADABCO_OK;
+}
+
+static AdabcoStatus find_step(AdabcoContext *context, Newton *self) {
+    const AdabcoBody *body = context->body;
+    AdabcoMatrix terms[] = {{0}, {.scale = self->weight, .identity = 1}};
+    ADABCO_TRY(adabco_barrier_hessian(context, self->barrier, &terms[0]));
+    if (!self->factor) {
+        self->dense = !adabco_matrix_is_structured(terms) || hull_codimension(body->hull) > 16;
+        ADABCO_TRY(self->dense
+                       ? dense_factor_create(context, FACTOR_CHOLESKY, body->dim, body->hull,
+                                             &self->factor)
+                       : structured_factor_create(context, body->dim, body->hull, &self->factor));
+    }
+    ADABCO_TRY(
+        self->factor->operations->compute(context, self->factor, terms, self->target ? 2 : 1));
+    self->factor->operations->solve(context, self->factor, self->gradient, self->step);
+    self->decrement = sqrt(fabs(adabco_dot(self->dim, self->gradient, self->step)));
+    return isfinite(self->decrement) ? ADABCO_OK
+                                     : adabco_fail(context, "a Newton step is not finite");
+}
+
+/* Goes against the step, to near the minimum on that line. It bisects on the slope, because
+ * differences of values are lost in rounding close to the boundary. */
+static AdabcoStatus take_step(AdabcoContext *context, Newton *self) {
+    const double descent = self->decrement * self->decrement;
+    double low = 0, high = 2;
+    for (int trials = 0; trials < MOST_TRIALS; trials++) {
+        const double length = (low + high) / 2;
+        adabco_add_scaled(self->dim, self->x, -length, self->step, self->trial);
+        const AdabcoStatus status = evaluate(context, self, self->trial);
+        ADABCO_TRY(status == ADABCO_OUTSIDE ? ADABCO_OK : status);
+        const double slope = status ? INFINITY : -adabco_dot(self->dim, self->gradient, self->step);
+        const bool safe = status == ADABCO_OK && self->decrement < QUADRATIC_ZONE;
+        if (safe || (slope <= 0.1 * descent && (trials == 0 || slope >= -0.2 * descent))) {
+            double *left = self->x;
+            self->x = self->trial;
+            self->trial = left;
+            return ADABCO_OK;
+        }
+        *(slope < 0 ? &low : &high) = length;
+    }
+    return adabco_fail(context, "no Newton step lowers the barrier");
+}
+
+AdabcoStatus newton_solve(AdabcoContext *context, Newton *self, double tolerance) {
+    ADABCO_TRY(evaluate(context, self, self->x));
+    double previous = INFINITY;
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        ADABCO_TRY(find_step(context, self));
+        if (self->decrement <= tolerance ||
+            (self->decrement < QUADRATIC_ZONE && self->decrement > previous / 2)) {
+            return ADABCO_OK;
+        }
+        previous = self->decrement < QUADRATIC_ZONE ? self->decrement : INFINITY;
+        ADABCO_TRY(take_step(context, self));
+    }
+    return adabco_fail(context, "Newton's method did not converge in %d steps", MOST_STEPS);
+}

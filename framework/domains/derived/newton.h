@@ -1,0 +1,33 @@
+/* Newton's method on a self-concordant barrier R with a tilt. It minimises, within the affine hull,
+ * R(x) + weight (ridge |x - target|^2 / 2 - pull . x). */
+#ifndef DOMAINS_DERIVED_NEWTON_H
+#define DOMAINS_DERIVED_NEWTON_H
+
+#include "domains/barrier.h"
+#include "linalg/factor.h"
+
+typedef struct {
+    Barrier *barrier;
+    size_t dim;
+
+    double weight;
+    const double *pull;   /* may be NULL */
+    const double *target; /* NULL for a ridge of 0; otherwise the ridge is 1 */
+
+    double *x;        /* interior */
+    double decrement; /* at x: the gradient's length in the inverse Hessian's norm */
+    Factor *factor;   /* of the Hessian at x */
+    bool dense;       /* a factor takes a dense decomposition */
+
+    double *gradient, *step, *trial;
+} Newton;
+
+/* For context->body. Every call must be given this context. */
+AdabcoStatus newton_create(AdabcoContext *context, Barrier *barrier, Newton *newton);
+
+/* Moves x until the decrement is within `tolerance`, or below 1/10 and held up by rounding, and
+ * leaves x loaded. ADABCO_OUTSIDE if x is not interior at the start. After ADABCO_FAILED, x is
+ * still interior. */
+AdabcoStatus newton_solve(AdabcoContext *context, Newton *newton, double tolerance);
+
+#endif
