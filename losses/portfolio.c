@@ -150,7 +150,7 @@ static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLo
     if (portfolio->values == VALUES_PRICES) {
         ADABCO_TRY(take_ratios(context, data));
     }
-    *hints = (AdabcoLossHints){data->columns, data->rows, "simplex"};
+    *hints = (AdabcoLossHints){data->columns, data->rows, "simplex", NULL};
     return ADABCO_OK;
 }
 

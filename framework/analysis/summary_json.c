@@ -72,9 +72,9 @@ static json_t *summary_json(const Study *study, const Summary *summary) {
 }
 
 static json_t *provenance_json(const ArchiveHeader *header) {
-    json_t *object =
-        json_pack("{so? so? sI}", "created", json_string(header->created), "command_line",
-                  json_string(header->command_line), "ranks", (json_int_t)header->ranks);
+    json_t *object = json_pack(
+        "{ss? so? so? sI}", "read", header->read, "created", json_string(header->created),
+        "command_line", json_string(header->command_line), "ranks", (json_int_t)header->ranks);
     for (ProvenanceItem item = 0; item < PROVENANCE_COUNT; item++) {
         json_object_set_new(object, provenance_names[item],
                             json_string(header->provenance.items[item]));

@@ -12,6 +12,7 @@ const Attribute header_attributes[] = {
     {"job", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, job)},
     {"inputs", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, inputs)},
     {"skipped", ATTRIBUTE_OPTIONAL_TEXT, offsetof(ArchiveHeader, skipped)},
+    {"read", ATTRIBUTE_OPTIONAL_TEXT, offsetof(ArchiveHeader, read)},
     {"run_count", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, runs)},
     {"replicates", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, replicates)},
     {"ranks", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, ranks)},

@@ -101,6 +101,7 @@ typedef struct {
     const char *created, *command_line;
     const char *job;    /* the whole job, for job_read_text; job_select then gives a run's */
     const char *inputs; /* JSON: the hash of each input file and plugin, by path */
+    const char *read;   /* a line for each thing that was read from a file */
     AdabcoWords swept_keys;
     uint64_t runs, replicates, ranks; /* run i has configuration i / replicates */
     const uint64_t *positions; /* of each configuration in the product of the sweep's lists */

@@ -98,9 +98,15 @@ static AdabcoStatus plan_and_validate(Campaign *campaign, bool hypothetical,
     ADABCO_TRY(
         plan_form_teams(context, plan, hypothetical ? 1 : context->ranks, campaign->options));
     ADABCO_TRY(allocate_runs(campaign, plan->runs));
-    return validate_runs(context, campaign->job, plan,
-                         hypothetical ? campaign->options->deadline : INFINITY, &campaign->active,
-                         campaign->places, validation);
+    ADABCO_TRY(validate_runs(context, campaign->job, plan,
+                             hypothetical ? campaign->options->deadline : INFINITY,
+                             &campaign->active, campaign->places, validation));
+    AdabcoWords read;
+    ADABCO_TRY(lines_split(context, validation->read, &read));
+    for (size_t i = 0; i < read.count; i++) {
+        notify(campaign, context_format(context, "read %s", read.words[i]));
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus claim_output(Campaign *campaign, bool force) {
@@ -130,6 +136,7 @@ static AdabcoStatus create_archive(Campaign *campaign, const char *command_line,
     strftime(created, sizeof created, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &utc));
     ArchiveHeader header = {.created = created,
                             .command_line = command_line,
+                            .read = validation->read,
                             .swept_keys = campaign->plan.sweep.keys,
                             .positions = campaign->plan.sweep.positions,
                             .skipped = campaign->skipped,

@@ -1,5 +1,6 @@
 #include "campaign/validate.h"
 
+#include "archive/read_lines.h"
 #include "campaign/schedule.h"
 #include "campaign/timed_child.h"
 #include "core/clock.h"
@@ -11,17 +12,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A leader's notes are a string of these, each followed by the run's job and its input paths. */
+/* A leader's notes are a string of these, each followed by the run's job, what it read, and its
+ * input paths. */
 typedef struct {
     uint64_t run;
     RunShape shape;
     size_t texts;
 } Note;
 
-static void write_note(FILE *notes, const Note *note, const char *job, const AdabcoWords *inputs) {
+static void write_note(FILE *notes, const Note *note, const char *job, const char *read,
+                       const AdabcoWords *inputs) {
     fwrite(note, sizeof *note, 1, notes);
     for (size_t i = 0; i < note->texts; i++) {
-        const char *text = i == 0 ? job : inputs->words[i - 1];
+        const char *text = i == 0 ? job : i == 1 ? read : inputs->words[i - 2];
         fwrite(text, strlen(text) + 1, 1, notes);
     }
 }
@@ -58,8 +61,11 @@ static AdabcoStatus note_built(AdabcoContext *context, ActiveRun *active, const 
     AdabcoWords inputs;
     ADABCO_TRY(job_resolved_text(context, active->job, sections, count, &job));
     ADABCO_TRY(job_input_files(context, active->job, sections, count, &inputs));
-    note.texts = 1 + inputs.count;
-    write_note(notes, &note, job, &inputs);
+    const char *read = NULL;
+    ADABCO_TRY(read_lines_join(context, &read, problem->loss_read));
+    ADABCO_TRY(read_lines_join(context, &read, problem->size.read));
+    note.texts = 2 + inputs.count;
+    write_note(notes, &note, job, read ? read : "", &inputs);
     return ADABCO_OK;
 }
 
@@ -99,7 +105,7 @@ static AdabcoStatus note_guessed(AdabcoContext *context, Share *share, const Tas
         ADABCO_TRY(guess_shape(context, share->job, task, note));
     }
     note->run = task->run;
-    write_note(notes, note, NULL, NULL);
+    write_note(notes, note, NULL, NULL, NULL);
     return ADABCO_OK;
 }
 
@@ -168,9 +174,10 @@ static AdabcoStatus validate_in_time(AdabcoContext *context, Share *share, FILE 
 }
 
 /* The texts stay where they are. `paths` is NULL to count them only. */
-static void read_notes(const char *notes, size_t size, RunPlace *places, Validation *validation,
-                       const char **paths) {
+static AdabcoStatus read_notes(AdabcoContext *context, const char *notes, size_t size,
+                               RunPlace *places, Validation *validation, const char **paths) {
     validation->inputs = (AdabcoWords){.words = paths};
+    validation->read = NULL;
     for (const char *at = notes; at < notes + size;) {
         Note note;
         memcpy(&note, at, sizeof note);
@@ -179,6 +186,8 @@ static void read_notes(const char *notes, size_t size, RunPlace *places, Validat
         for (size_t i = 0; i < note.texts; i++, at += strlen(at) + 1) {
             if (i == 0) {
                 validation->jobs[note.run] = at;
+            } else if (i == 1) {
+                ADABCO_TRY(read_lines_join(context, &validation->read, at));
             } else if (paths) {
                 paths[validation->inputs.count++] = at;
             } else {
@@ -186,6 +195,7 @@ static void read_notes(const char *notes, size_t size, RunPlace *places, Validat
             }
         }
     }
+    return ADABCO_OK;
 }
 
 /* Joins all ranks' notes on rank 0. */
@@ -239,9 +249,8 @@ AdabcoStatus validate_runs(AdabcoContext *context, AdabcoJob *job, const Plan *p
     ADABCO_TRY(status);
     validation->jobs = adabco_allocate(context, plan->runs, sizeof *validation->jobs);
     ADABCO_TRY(adabco_allocated(context));
-    read_notes(all, size, places, validation, NULL);
+    ADABCO_TRY(read_notes(context, all, size, places, validation, NULL));
     const char **paths = adabco_allocate(context, validation->inputs.count, sizeof *paths);
     ADABCO_TRY(adabco_allocated(context));
-    read_notes(all, size, places, validation, paths);
-    return ADABCO_OK;
+    return read_notes(context, all, size, places, validation, paths);
 }

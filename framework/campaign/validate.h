@@ -10,6 +10,7 @@
 typedef struct {
     const char **jobs; /* of each run, resolved; NULL for one that was not built */
     AdabcoWords inputs;
+    const char *read; /* the archive's attribute of that name */
 } Validation;
 
 /* Writes the runs' shapes to `places` on rank 0. Each team of the first phase is left with its

@@ -1,5 +1,6 @@
 #include "cli/inspect.h"
 #include "analysis/summary.h"
+#include "archive/read_lines.h"
 #include "cli/selection.h"
 
 enum { OPTION_JSON = SELECTION_OPTIONS };
@@ -25,12 +26,26 @@ AdabcoStatus print_summary(AdabcoContext *context, const char *path) {
     return context_finish(&scratch, context, status);
 }
 
+static AdabcoStatus print_what_was_read(AdabcoContext *context, const Study *study) {
+    const char *lines = NULL;
+    for (size_t i = 0; i < study->archive_count; i++) {
+        ADABCO_TRY(read_lines_join(context, &lines, archive_header(study->archives[i])->read));
+    }
+    if (lines) {
+        printf("\nRead from files:\n%s\n", lines);
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus inspect(Invocation *invocation) {
     Study study;
     AdabcoStatus status = invocation_study(invocation, false, &study);
     if (status == ADABCO_OK) {
         status = print_study(&invocation->context, &study,
                              invocation_option(invocation, OPTION_JSON) != NULL);
+    }
+    if (status == ADABCO_OK && !invocation_option(invocation, OPTION_JSON)) {
+        status = print_what_was_read(&invocation->context, &study);
     }
     study_close(&study);
     return status;

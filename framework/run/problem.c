@@ -127,6 +127,7 @@ AdabcoStatus problem_open(Problem *problem, AdabcoJob *job, AdabcoGroup *group, 
     if (with_loss) {
         ADABCO_TRY(open_loss(problem, &hints));
     }
+    problem->loss_read = hints.read;
     if (settings->rounds == 0) {
         settings->rounds = hints.rounds ? hints.rounds : DEFAULT_ROUNDS;
     }

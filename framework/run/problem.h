@@ -22,6 +22,7 @@ typedef struct {
     AdabcoJob *job;
     Settings settings;
     LossSettings loss_settings;
+    const char *loss_read; /* what the loss read from a file, or NULL */
     AdabcoDomainSize size;
 
     const AdabcoModule *modules[KIND_COUNT]; /* NULL for one that is not in use */

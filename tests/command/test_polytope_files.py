@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 import pytest
 from data_files import CASES, write_matlab
+from harness import adabco
 from single_runs import comparator_total, play, refusal
 
 CUBE = {"A": np.r_[np.eye(3), -np.eye(3)], "b": np.r_[np.ones(3), np.zeros(3)]}
@@ -97,3 +98,14 @@ def test_unpacking_has_a_limit(tmp_path):
     (tmp_path / "huge.ine.gz").write_bytes(gzip.compress(b"\n" * 10**7) * 101)
     message = refusal(tmp_path, domain={"kind": "polytope", "file": "huge.ine.gz"})
     assert "limit of 1 GB" in message or "memory" in message
+
+
+def test_what_was_read_is_printed_once_archived_and_shown(tmp_path):
+    keys = ["domain.kind=polytope", f"domain.file={CASES}/sense_comment.mps", "replicates=3"]
+    done = adabco("run", *keys, "rounds=5", "-o", tmp_path / "out.h5", ranks=2)
+    line = "sense_comment.mps: 2 variables, 3 constraints; an objective to maximise"
+    assert (done.stdout + done.stderr).count(line) == 1
+    with h5py.File(tmp_path / "out.h5") as archive:
+        assert archive.attrs["read"] == line
+    assert line in adabco("inspect", tmp_path / "out.h5").stdout
+    assert line in adabco("inspect", tmp_path / "out.h5", "--json").stdout

@@ -11,6 +11,7 @@
 typedef struct {
     uint64_t dim, rounds;
     const char *domain;
+    const char *read; /* one line on what was read, which the run prints and archives */
 } AdabcoLossHints;
 
 typedef struct {
