@@ -81,9 +81,11 @@ static AdabcoStatus open_with(AdabcoContext *context, LinearModel *model, const 
                               AdabcoLossHints *hints) {
     model->link = link;
     model->source.labelled = true;
+    model->source.two_classes = link != &squared;
     ADABCO_TRY(adabco_data_read(context, &model->source, &model->data));
     hints->dim = model->data.columns;
     hints->rounds = model->data.rows;
+    hints->read = model->data.summary;
     return link == &squared ? ADABCO_OK : sign_labels(context, &model->data);
 }
 
@@ -102,21 +104,23 @@ static AdabcoStatus open_squared(AdabcoContext *context, void *state, AdabcoLoss
 static const AdabcoParameter parameters[] = {
     EXAMPLE_PARAMETERS,
     {"label", ADABCO_TEXT, offsetof(LinearModel, source.label), NULL, NULL, NULL,
-     "the labels' column, by name or number, or HDF5 dataset (default: label, else the first)"},
+     "the labels' column, by name or number, or HDF5 dataset (default: the only likely one)"},
     {0}};
 
-const AdabcoLoss logistic_loss = {.module = {"logistic",
-                                             "log(1 + exp(-label a . x)), for a file's rows a",
-                                             parameters, sizeof(LinearModel), .stateless = true},
-                                  .open = open_logistic,
-                                  EXAMPLE_OPERATIONS};
+const AdabcoLoss logistic_loss = {
+    .module = {"logistic", "log(1 + exp(-label a . x)), for a file's rows a", parameters,
+               sizeof(LinearModel), .stateless = true, .revision = 1},
+    .open = open_logistic,
+    EXAMPLE_OPERATIONS};
 
 const AdabcoLoss hinge_loss = {.module = {"hinge", "max(0, 1 - label a . x), for a file's rows a",
-                                          parameters, sizeof(LinearModel), .stateless = true},
+                                          parameters, sizeof(LinearModel), .stateless = true,
+                                          .revision = 1},
                                .open = open_hinge,
                                EXAMPLE_OPERATIONS};
 
 const AdabcoLoss squared_loss = {.module = {"squared", "(a . x - label)^2/2, for a file's rows a",
-                                            parameters, sizeof(LinearModel), .stateless = true},
+                                            parameters, sizeof(LinearModel), .stateless = true,
+                                            .revision = 1},
                                  .open = open_squared,
                                  EXAMPLE_OPERATIONS};

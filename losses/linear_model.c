@@ -5,6 +5,7 @@
 const char *const example_formats[] = {"auto", "csv", "libsvm", "hdf5", NULL};
 const char *const example_headers[] = {"auto", "present", "absent", NULL};
 const char *const example_decimals[] = {"auto", "point", "comma", NULL};
+const char *const example_missing[] = {"refuse", "skip-rows", "drop-assets", NULL};
 
 static const double UNIT_WEIGHT = 1;
 
@@ -108,8 +109,10 @@ static AdabcoStatus cover_row(AdabcoContext *context, LinearModel *model, double
 
 AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
     LinearModel *model = state;
-    const AdabcoData *data = &model->data;
+    AdabcoData *data = &model->data;
     const size_t dim = context->body->dim;
+    /* A sparse file cannot list a feature that is zero in every row. */
+    data->columns = data->starts && data->columns < dim ? dim : data->columns;
     if (data->columns != dim) {
         return adabco_reject(context, "%s has %zu %s, but the domain has %zu coordinates",
                              data->file, data->columns, data->labels ? "features" : "assets", dim);

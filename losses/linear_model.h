@@ -48,7 +48,8 @@ typedef struct {
     double *slopes, *curvatures, *diagonal;
 } LinearModel;
 
-extern const char *const example_formats[], *const example_headers[], *const example_decimals[];
+extern const char *const example_formats[], *const example_headers[], *const example_decimals[],
+                                                                          *const example_missing[];
 
 /* clang-format off */
 #define EXAMPLE_PARAMETERS                                                                         \
@@ -63,7 +64,11 @@ extern const char *const example_formats[], *const example_headers[], *const exa
     {"ignore", ADABCO_WORDS, offsetof(LinearModel, source.ignore), NULL, NULL, NULL,                  \
      "columns to leave out, by name or by number from 1, or none"},                                \
     {"dataset", ADABCO_TEXT, offsetof(LinearModel, source.dataset), NULL, NULL, NULL,                 \
-     "the matrix in an HDF5 file that has several"}
+     "the matrix in an HDF5 file that has several"},                                               \
+    {"table", ADABCO_COUNT, offsetof(LinearModel, source.table), "auto", "[1, 1e9]", NULL,         \
+     "the table, from 1, in a CSV file that has several"},                                         \
+    {"missing", ADABCO_CHOICE, offsetof(LinearModel, source.missing), "refuse", NULL,              \
+     example_missing, "what to do about missing values (drop-assets is for portfolios)"}
 
 #define EXAMPLE_OPERATIONS                                                                         \
     .create = linear_model_create, .value = linear_model_value, .begin = linear_model_begin,                   \

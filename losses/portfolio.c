@@ -1,10 +1,21 @@
 /* -log(r . x), where r holds each asset's price over its price a row earlier. */
 #include "linear_model.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { VALUES_AUTO, VALUES_RELATIVES, VALUES_PRICES, VALUES_WANDERING_RELATIVES };
+enum {
+    VALUES_AUTO,
+    VALUES_RELATIVES,
+    VALUES_PRICES,
+    VALUES_WANDERING_RELATIVES,
+    VALUES_RETURNS,
+    VALUES_PERCENT
+};
 enum { ORDER_AUTO, ORDER_FILE, ORDER_REVERSED };
+
+static const char *const value_kinds[] = {"auto",    "relatives", "prices", "wandering-relatives",
+                                          "returns", "percent",   NULL};
 
 /* With fewer rows, the numbers cannot tell prices from their ratios. */
 enum { TELLING_ROWS = 30 };
@@ -12,6 +23,7 @@ enum { TELLING_ROWS = 30 };
 typedef struct {
     LinearModel model;
     int values, order;
+    char read[2200];
 } Portfolio;
 
 static double value(double z, double label) {
@@ -31,12 +43,24 @@ static double curvature(Interval range, double label) {
 
 static const Link wealth = {value, expand, curvature, true};
 
-static AdabcoStatus check_positive(AdabcoContext *context, const AdabcoData *data) {
+/* Turns returns into ratios, and checks that every ratio or price is positive. */
+static AdabcoStatus make_positive(AdabcoContext *context, const AdabcoData *data, int values,
+                                  bool *were_positive) {
+    static const char *const causes[] = {
+        [VALUES_RETURNS] =
+            "is a loss of everything or more; for percentages, set loss.values to percent",
+        [VALUES_PERCENT] = "percent is a loss of everything or more"};
+    const double unit = values == VALUES_RETURNS ? 1 : values == VALUES_PERCENT ? 100 : 0;
     for (size_t k = 0; k < data->rows * data->columns; k++) {
+        const double given = data->values[k];
+        *were_positive &= given > 0;
+        data->values[k] = unit > 0 ? 1 + given / unit : given;
         if (data->values[k] <= 0) {
-            return adabco_data_reject(context, data, k / data->columns, k % data->columns,
-                                      "%g is not positive, as a price or a ratio of prices must be",
-                                      data->values[k]);
+            return adabco_data_reject(
+                context, data, k / data->columns, k % data->columns, "%g %s", given,
+                unit > 0 ? causes[values]
+                         : "is not positive, as a price or a ratio of prices must be; "
+                           "for returns, set loss.values to returns or percent");
         }
     }
     return ADABCO_OK;
@@ -109,28 +133,34 @@ static AdabcoStatus take_ratios(AdabcoContext *context, AdabcoData *data) {
     return ADABCO_OK;
 }
 
-static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
-    Portfolio *portfolio = state;
-    AdabcoData *data = &portfolio->model.data;
-    portfolio->model.link = &wealth;
-    ADABCO_TRY(adabco_data_read(context, &portfolio->model.source, data));
-    ADABCO_TRY(check_positive(context, data));
-    bool wandering = false;
-    const int judged = judge_values(data, &wandering);
-    portfolio->values = portfolio->values ? portfolio->values : judged;
-    if (portfolio->values == VALUES_RELATIVES && wandering) {
+static AdabcoStatus settle_values(AdabcoContext *context, Portfolio *portfolio) {
+    const AdabcoData *data = &portfolio->model.data;
+    bool positive = true, wandering = false;
+    ADABCO_TRY(make_positive(context, data, portfolio->values, &positive));
+    int judged = judge_values(data, &wandering);
+    if (data->closes) {
+        judged = judged == VALUES_RELATIVES ? VALUES_AUTO : VALUES_PRICES;
+    }
+    const int values = portfolio->values = portfolio->values ? portfolio->values : judged;
+    if (wandering && positive && values != VALUES_PRICES && values != VALUES_AUTO &&
+        values != VALUES_WANDERING_RELATIVES) {
         return adabco_reject(
             context,
-            "loss.values is relatives, but the numbers in %s wander by small steps, as prices do; "
+            "loss.values is %s, but the numbers in %s wander by small steps, as prices do; "
             "set it to prices or, if they really are ratios, to wandering-relatives",
-            data->file);
+            value_kinds[values], data->file);
     }
-    if (portfolio->values == VALUES_AUTO) {
+    if (values == VALUES_AUTO) {
         return adabco_reject(context,
-                             "%s could hold prices, or ratios of each price to the one before; "
-                             "set loss.values to prices or relatives",
+                             "%s could hold prices, ratios of each price to the one before, or "
+                             "returns; set loss.values to prices, relatives, returns or percent",
                              data->file);
     }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus settle_order(AdabcoContext *context, Portfolio *portfolio) {
+    const AdabcoData *data = &portfolio->model.data;
     if (portfolio->order == ORDER_AUTO && data->backwards) {
         return adabco_reject(context,
                              "%s has its newest date first; set loss.order to reversed to start "
@@ -138,36 +168,66 @@ static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLo
                              data->file);
     }
     if (portfolio->order == ORDER_AUTO && data->unordered) {
-        return adabco_reject(context,
-                             "%s has dates that are out of order; sort its rows, or set loss.order "
-                             "to file to take them as they stand",
-                             data->file);
+        return adabco_reject(
+            context,
+            "%s has dates that are out of order, repeat or cannot be read; sort its "
+            "rows, or set loss.order to file or reversed, or give the column that "
+            "names each row's asset in loss.asset",
+            data->file);
     }
-    portfolio->order = portfolio->order ? portfolio->order : ORDER_FILE;
+    portfolio->order = portfolio->order && !data->tidy ? portfolio->order : ORDER_FILE;
     if (portfolio->order == ORDER_REVERSED) {
         reverse_rows(data);
     }
-    if (portfolio->values == VALUES_PRICES) {
-        ADABCO_TRY(take_ratios(context, data));
-    }
-    *hints = (AdabcoLossHints){data->columns, data->rows, "simplex", NULL};
     return ADABCO_OK;
 }
 
-static const char *const value_kinds[] = {"auto", "relatives", "prices", "wandering-relatives",
-                                          NULL};
+static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
+    Portfolio *portfolio = state;
+    AdabcoData *data = &portfolio->model.data;
+    AdabcoDataSource *source = &portfolio->model.source;
+    portfolio->model.link = &wealth;
+    source->prices = true;
+    source->ratios = portfolio->values != VALUES_AUTO && portfolio->values != VALUES_PRICES;
+    source->percent = portfolio->values == VALUES_PERCENT;
+    ADABCO_TRY(adabco_data_read(context, source, data));
+    ADABCO_TRY(settle_order(context, portfolio));
+    if (data->columns == 1) {
+        return adabco_reject(
+            context, "a portfolio needs two assets or more, and this is one asset: %s%s",
+            data->summary,
+            data->closes ? ". If every column is an asset, set loss.price to none" : "");
+    }
+    ADABCO_TRY(settle_values(context, portfolio));
+    if (portfolio->values == VALUES_PRICES) {
+        ADABCO_TRY(take_ratios(context, data));
+    }
+    snprintf(portfolio->read, sizeof portfolio->read, "%s; as %s%s, %zu rounds", data->summary,
+             value_kinds[portfolio->values],
+             portfolio->order == ORDER_REVERSED ? " from the last row to the first" : "",
+             data->rows);
+    *hints = (AdabcoLossHints){data->columns, data->rows, "simplex", portfolio->read};
+    return ADABCO_OK;
+}
+
 static const char *const orders[] = {"auto", "file", "reversed", NULL};
 
 static const AdabcoParameter parameters[] = {
     EXAMPLE_PARAMETERS,
     {"values", ADABCO_CHOICE, offsetof(Portfolio, values), "auto", NULL, value_kinds,
-     "whether the file has ratios or prices (auto: asks unless the numbers leave no doubt)"},
+     "ratios, prices, or returns where 0.01 or 1 is 1% (auto: asks if there is doubt)"},
     {"order", ADABCO_CHOICE, offsetof(Portfolio, order), "auto", NULL, orders,
      "the order of the rows (auto: the file's, but asks unless its dates run forwards)"},
+    {"price", ADABCO_TEXT, offsetof(Portfolio, model.source.price), NULL, NULL, NULL,
+     "which of an asset's columns to read, or none (default: Adj Close, else Close, else Price)"},
+    {"asset", ADABCO_TEXT, offsetof(Portfolio, model.source.asset), NULL, NULL, NULL,
+     "the column that names each row's asset in a tidy table (default: Ticker or Symbol)"},
+    {"date", ADABCO_TEXT, offsetof(Portfolio, model.source.date), NULL, NULL, NULL,
+     "the column of dates, or none (default: found by its name or contents)"},
     {0}};
 
-const AdabcoLoss portfolio_loss = {.module = {"portfolio",
-                                              "-log(r . x), for a file's price ratios r",
-                                              parameters, sizeof(Portfolio), .stateless = true},
-                                   .open = open_portfolio,
-                                   EXAMPLE_OPERATIONS};
+const AdabcoLoss portfolio_loss = {
+    .module = {"portfolio", "-log(r . x), for a file's price ratios r", parameters,
+               sizeof(Portfolio), .stateless = true, .revision = 1},
+    .open = open_portfolio,
+    EXAMPLE_OPERATIONS};

@@ -36,7 +36,7 @@ def write_libsvm(path, labels):
 
 WRITERS = {
     "libsvm": (write_libsvm, {}),
-    "first": (lambda path, y: write_csv(path, np.c_[y, FEATURES]), {}),
+    "first": (lambda path, y: write_csv(path, np.c_[y, FEATURES]), {"label": "1"}),
     "label": (lambda path, y: write_csv(path, np.c_[FEATURES, y], "a,b,c,label"), {}),
     "named": (lambda path, y: write_csv(path, np.c_[FEATURES, y], "a,b,c,k"), {"label": "k"}),
     "hdf5": (lambda path, y: write_hdf5(path, X=FEATURES, y=y), {}),
@@ -106,7 +106,7 @@ def test_prices_and_their_ratios_give_the_same_run(tmp_path):
         ("Date,A,B\n1/2/24,3,4\n1/3/24,5,0\n", {}, "line 3, data row 2, column 3 (B): 0 is not"),
         ("A,B\n3,4\n,5\n", {}, "line 3, data row 2, column 1 (A): the value is missing"),
         ("3,4\n", {"values": "prices"}, "needs two"),
-        ("1,1.5\n0,2\n2,1\n", {"kind": "hinge"}, "line 3, data row 3: the label 2 is a third"),
+        ("1,1.5\n0,2\n2,1\n", {"kind": "hinge", "label": "1"}, "row 3: the label 2 is a third"),
         ("y,alpha\n1,2\n", {"kind": "hinge", "label": "alhpa"}, "did you mean 'alpha'"),
     ],
     ids=range(8),

@@ -69,7 +69,7 @@ static const struct {
     {false, "n,a\n1,1.5\n2,2.5\n3,1.5\n4,1\n", "loss.ignore"},
     {false, "Date,a\n2024-01-02,1\n2024-01-03,2\nTotal,3\n", "'Total' is not a date"},
     {true, "1\n2\n", "beside the label"},
-    {true, "label,label,a\n1,1,2\n", "2 columns named"},
+    {true, "label,label,a\n1,1,2\n0,0,3\n", "loss.label"},
     {true, "1 1:1 3:2\n1 3:1 2:1\n", "line 2, data row 2: '2:1' is out of order"},
     {true, "1 1:1\n1 2:1,5\n", "'2:1,5' is not index:number"},
     {true, "1 1:1\n1,2 2:1\n", "'1,2' is not a number"},
@@ -77,7 +77,8 @@ static const struct {
 
 static AdabcoStatus parse(AdabcoContext *context, bool labelled, const char *text, size_t length,
                           AdabcoData *data) {
-    const AdabcoDataSource source = {.file = "table", .labelled = labelled};
+    const AdabcoDataSource source = {
+        .file = "table", .labelled = labelled, .two_classes = labelled};
     return adabco_data_parse(context, &source, text, length, data);
 }
 

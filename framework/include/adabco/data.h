@@ -8,6 +8,7 @@
 enum { ADABCO_FORMAT_AUTO, ADABCO_FORMAT_CSV, ADABCO_FORMAT_LIBSVM, ADABCO_FORMAT_HDF5 };
 enum { ADABCO_HEADER_AUTO, ADABCO_HEADER_PRESENT, ADABCO_HEADER_ABSENT };
 enum { ADABCO_DECIMAL_AUTO, ADABCO_DECIMAL_POINT, ADABCO_DECIMAL_COMMA };
+enum { ADABCO_MISSING_REFUSE, ADABCO_MISSING_SKIP_ROWS, ADABCO_MISSING_DROP_ASSETS };
 
 /* How to read a file; zero is the default of every field. Where a file is ambiguous, the message
  * asks for the key of `loss` that has the field's name. A column is given by its name, or by its
@@ -16,9 +17,17 @@ typedef struct {
     const char *file;
     int format, header, decimal;
     bool labelled;
-    const char *label; /* a column, or an HDF5 dataset; by default `label`, else the first column */
+    const char *label;   /* a column or HDF5 dataset; by default the only one that it could be */
     AdabcoWords ignore;  /* columns to leave out, beside dates and row numbers */
     const char *dataset; /* of an HDF5 file */
+    uint64_t table;      /* from 1, in a file that has several */
+    int missing;
+    bool two_classes; /* so that labels may be words, and a column of two values may be the label */
+
+    /* A table of prices has a column for each asset, whatever else the file holds. */
+    bool prices;
+    bool ratios, percent; /* the job says that it holds ratios or returns; a number may end in % */
+    const char *date, *asset, *price; /* columns; `date` and `price` may be "none" */
 } AdabcoDataSource;
 
 /* At least one row and one column of finite numbers, whole on every rank. */
@@ -29,7 +38,10 @@ typedef struct {
     double *values; /* row by row */
     double *labels; /* one a row, where they were asked for */
     bool backwards; /* the rows have dates, and the newest comes first */
-    bool unordered; /* their dates both rise and fall */
+    bool unordered; /* their dates both rise and fall, repeat, or cannot be read */
+    bool tidy;      /* the file has a row for each date and asset, and these are sorted by date */
+    bool closes;    /* the file calls its numbers prices */
+    const char *summary; /* one line on what was read, for AdabcoLossHints.read */
 
     /* Sparse data lists the entries of row i from starts[i] on, with their columns in `indices`. */
     size_t *starts; /* NULL for dense data */

@@ -2,16 +2,17 @@
 
 #include "core/number.h"
 
+#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
+#include <time.h>
 
 enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15 };
 
-/* The last is a number too, so it marks no cell as a date. */
+/* A quarter is read as a month, which orders it as well. */
 static const char *const FORMATS[DATE_FORMATS] = {
-    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y",      "%m/%d/%Y",  "%d.%m.%Y",
-    "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d %b %Y",      "%b %d, %Y", "%b %d %Y",
-    "%b-%Y",    "%Y-%m",    "%H:%M",    "%a, %b %d, %Y", "%Y%m%d"};
+    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y",  "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y",
+    "%m-%d-%Y", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%b-%Y",    "%Y-%m",
+    "%H:%M",    "%b %Y",    "%Y Q%m",   "%Y-Q%m",    "Q%m %Y",   "%YM%m",    "%a, %b %d, %Y"};
 
 Span span_of(const char *text) {
     return (Span){text, text + strlen(text)};
@@ -103,16 +104,16 @@ bool cell_is_number(const char *text) {
     return cell_number(span_of(text), '.', &number) || cell_number(span_of(text), ',', &number);
 }
 
+bool cell_is(const char *text, const char *pattern) {
+    return strnlen(text, 100) < 100 && fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+bool cell_is_blank(const char *text) {
+    return !*text || (strchr("nN?#<", *text) && cell_is(text, "@(na?(n)|?(#)n/a|null|[?]|<na>)"));
+}
+
 bool cell_is_missing(const char *text) {
-    static const char *const words[] = {"",        "na",      "n/a",   "nan",  "null", "none",
-                                        "-",       "?",       ".",     "inf",  "-inf", "#n/a",
-                                        "#div/0!", "#value!", "#ref!", "#num!"};
-    for (size_t k = 0; k < sizeof words / sizeof *words; k++) {
-        if (strcasecmp(text, words[k]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return cell_is_blank(text) || cell_is(text, "@(none|-|.|?(-)inf|#@(div/0|value|ref|num)!)");
 }
 
 bool cell_date(const char *text, size_t format, double *order) {
@@ -122,14 +123,15 @@ bool cell_date(const char *text, size_t format, double *order) {
         const char *time = rest + 1;
         rest = strptime(time, "%H:%M:%S", &date) || strptime(time, "%H:%M", &date) ? "" : NULL;
     }
-    const double day = (date.tm_year * 12 + date.tm_mon) * 32 + date.tm_mday;
+    const int century = date.tm_year < -1831 ? 2000 : date.tm_year < -1800 ? 1900 : 0;
+    const double day = ((date.tm_year + century) * 12 + date.tm_mon) * 32 + date.tm_mday;
     *order = day * 86400 + date.tm_hour * 3600 + date.tm_min * 60 + date.tm_sec;
     return rest && (*rest == '\0' || *rest == ':');
 }
 
 bool cell_is_date(const char *text) {
     double order = 0;
-    for (size_t format = 0; format + 1 < DATE_FORMATS; format++) {
+    for (size_t format = 0; format < DATE_FORMATS; format++) {
         if (cell_date(text, format, &order)) {
             return !cell_is_number(text);
         }

@@ -1,154 +1,154 @@
+/* Delimited text as numbers. */
 #include "core/context.h"
-#include "io/tables/cell.h"
-#include "io/tables/layout.h"
+#include "io/tables/sheet.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-/* A decimal comma in a comma-separated file is quoted, so any file may have either mark. The first
- * cell that is a number under one mark only settles it. */
-static AdabcoStatus find_mark(AdabcoContext *context, const AdabcoDataSource *source,
-                              const SheetLayout *layout, char delimiter, char *mark) {
-    *mark = source->decimal == ADABCO_DECIMAL_COMMA ? ',' : '.';
-    const char *doubtful = NULL;
-    size_t line = 0;
-    for (size_t i = 0; source->decimal == ADABCO_DECIMAL_AUTO && i < layout->count; i++) {
-        sheet_cells(&layout->rows[i], layout->width, layout->cells);
-        for (size_t j = 0; j < layout->width; j++) {
-            const char *cell = layout->cells[j];
-            if (layout->ignored[j] || !strpbrk(cell, ".,")) {
-                continue;
-            }
-            double number = 0;
-            const bool by_point = cell_number(span_of(cell), '.', &number);
-            const bool by_comma = cell_number(span_of(cell), ',', &number);
-            if (by_point != by_comma) {
-                *mark = by_point ? '.' : ',';
-                return ADABCO_OK;
-            }
-            /* 1,234 is a decimal where semicolons separate, and 1.234 is one elsewhere. */
-            if (by_point && !doubtful && strchr(cell, delimiter == ';' ? '.' : ',')) {
-                doubtful = cell;
-                line = layout->rows[i].line;
-            }
-        }
-        *mark = delimiter == ';' ? ',' : '.';
-    }
-    if (doubtful) {
-        return adabco_reject(context,
-                             "%s, line %zu: '%s' could have a decimal mark or a thousands "
-                             "separator; set loss.decimal to point or comma",
-                             source->file, line, doubtful);
+static AdabcoStatus reject_cell(const Sheet *sheet, const AdabcoData *data, size_t row,
+                                size_t column, const char *cause) {
+    const AdabcoData whole = {
+        .file = data->file, .lines = data->lines, .names = sheet->columns.names};
+    return adabco_data_reject(sheet->context, &whole, row, column, "'%.40s' %s",
+                              cell_at(&sheet->rows[row], column), cause);
+}
+
+/* A missing value becomes NaN. Kenneth French's library writes one as -99.99 or -999. */
+static AdabcoStatus convert(const Sheet *sheet, const AdabcoData *data, char mark, size_t row,
+                            size_t column, double *value) {
+    const AdabcoDataSource *source = sheet->source;
+    const char *cell = cell_at(&sheet->rows[row], column);
+    if (cell_number(number_text(source, cell), mark, value)) {
+        *value = source->prices && (*value == -99.99 || *value == -999) ? NAN : *value;
+    } else if (source->labelled && (!strcasecmp(cell, "true") || !strcasecmp(cell, "false"))) {
+        *value = strlen(cell) == 4;
+    } else if (cell_is_missing(cell)) {
+        *value = NAN;
+    } else {
+        return reject_cell(
+            sheet, data, row, column,
+            cell_is_number(cell)                  ? "does not have this file's decimal mark"
+            : source->prices && strchr(cell, '%') ? "needs loss.values: percent"
+            : row > 0                             ? "is not a number"
+            : sheet->columns.names
+                ? "is not a number; loss.ignore leaves a column out"
+                : "is not a number; loss.ignore leaves a column out, and loss.header: "
+                  "present makes this row the header");
     }
     return ADABCO_OK;
 }
 
-static AdabcoStatus reject_cell(AdabcoContext *context, const SheetLayout *layout,
-                                const AdabcoData *data, size_t row, size_t column, char mark) {
-    const AdabcoData whole = {.file = data->file, .lines = data->lines, .names = layout->names};
-    const char *cell = layout->cells[column];
-    if (column == layout->dates) {
-        return adabco_data_reject(context, &whole, row, column, "'%.40s' is not a date", cell);
+/* Of two words the later in the alphabet becomes 1, as yes does after no and true after false;
+ * but + goes after -. */
+static AdabcoStatus convert_labels(Sheet *sheet, char mark, size_t column, AdabcoData *data) {
+    const char **classes = sheet->reading.classes;
+    bool words = sheet->source->two_classes;
+    for (size_t i = 0; words && i < sheet->count; i++) {
+        words = !cell_is_number(cell_at(&sheet->rows[i], column));
     }
-    if (cell_is_missing(cell)) {
-        return adabco_data_reject(context, &whole, row, column, "the value is missing%s%s%s",
-                                  *cell ? " ('" : "", cell, *cell ? "')" : "");
-    }
-    if (cell_is_number(cell)) {
-        return adabco_data_reject(context, &whole, row, column,
-                                  "'%.40s' does not have this file's decimal mark, '%c'", cell,
-                                  mark);
-    }
-    const char *advice = layout->names ? "; loss.ignore leaves a column out"
-                                       : "; loss.ignore leaves a column out, and loss.header: "
-                                         "present makes this row the header";
-    return adabco_data_reject(context, &whole, row, column, "'%.40s' is not a number%s", cell,
-                              row == 0 ? advice : "");
-}
-
-static AdabcoStatus convert_rows(AdabcoContext *context, const SheetLayout *layout, char mark,
-                                 AdabcoData *data) {
-    const char **cells = layout->cells;
-    bool dated = false;
-    for (size_t i = 0; i < layout->count; i++) {
-        data->lines[i] = layout->rows[i].line;
-        sheet_cells(&layout->rows[i], layout->width, cells);
-        /* A closing row of totals has a word for its date. */
-        const char *date = layout->dates == SIZE_MAX ? "" : cells[layout->dates];
-        dated = i == 0 ? strpbrk(date, "0123456789") != NULL : dated;
-        if (dated && !strpbrk(date, "0123456789")) {
-            return reject_cell(context, layout, data, i, layout->dates, mark);
+    for (size_t i = 0; i < sheet->count; i++) {
+        const char *cell = cell_at(&sheet->rows[i], column);
+        if (!words || cell_is_blank(cell)) {
+            ADABCO_TRY(convert(sheet, data, mark, i, column, &data->labels[i]));
+            continue;
         }
-        if (data->labels && !cell_number(span_of(cells[layout->label]), mark, &data->labels[i])) {
-            return reject_cell(context, layout, data, i, layout->label, mark);
+        const size_t k = classes[0] && strcasecmp(cell, classes[0]) != 0;
+        if (classes[k] && strcasecmp(cell, classes[k]) != 0) {
+            return reject_cell(sheet, data, i, column, "is a third class; this loss takes two");
         }
-        double *values = data->values + i * data->columns;
-        for (size_t k = 0; k < data->columns; k++) {
-            if (!cell_number(span_of(cells[data->places[k]]), mark, &values[k])) {
-                return reject_cell(context, layout, data, i, data->places[k], mark);
-            }
+        classes[k] = cell;
+        data->labels[i] = (double)k;
+    }
+    if (classes[0] && !classes[1]) {
+        return reject_cell(sheet, data, 0, column, "is the only class; this loss takes two");
+    }
+    if (classes[0] && strcmp(classes[1], "+") != 0 &&
+        (strcmp(classes[0], "+") == 0 || strcasecmp(classes[0], classes[1]) > 0)) {
+        const char *later = classes[0];
+        classes[0] = classes[1];
+        classes[1] = later;
+        for (size_t i = 0; i < sheet->count; i++) {
+            data->labels[i] = 1 - data->labels[i];
         }
     }
     return ADABCO_OK;
 }
 
-/* Where several formats fit the dates, the latest of these that any of them shows is believed. */
-typedef enum { DATES_UNREAD, DATES_MIXED, DATES_FALL, DATES_RISE } DateOrder;
-
-static DateOrder date_order(const SheetLayout *layout, size_t format) {
-    bool rises = false;
-    bool falls = false;
-    double previous = 0;
-    for (size_t i = 0; i < layout->count && !(rises && falls); i++) {
-        sheet_cells(&layout->rows[i], layout->dates + 1, layout->cells);
-        double order = 0;
-        if (!cell_date(layout->cells[layout->dates], format, &order)) {
-            return DATES_UNREAD;
-        }
-        rises |= i > 0 && order > previous;
-        falls |= i > 0 && order < previous;
-        previous = order;
-    }
-    return !falls ? DATES_RISE : rises ? DATES_MIXED : DATES_FALL;
-}
-
-static void judge_dates(const SheetLayout *layout, AdabcoData *data) {
-    DateOrder best = DATES_UNREAD;
-    for (size_t k = 0; layout->dates != SIZE_MAX && k < DATE_FORMATS && best != DATES_RISE; k++) {
-        const DateOrder order = date_order(layout, k);
-        best = order > best ? order : best;
-    }
-    data->backwards = best == DATES_FALL;
-    data->unordered = best == DATES_MIXED;
-}
-
-static AdabcoStatus allocate_data(AdabcoContext *context, const SheetLayout *layout,
-                                  AdabcoData *data) {
-    ADABCO_TRY(allocate_table(context, layout->count, layout->width, layout->ignored, layout->label,
-                              data));
-    data->lines = adabco_allocate(context, data->rows, sizeof *data->lines);
-    data->names =
-        layout->names ? adabco_allocate(context, data->columns, sizeof *data->names) : NULL;
-    for (size_t k = 0; data->names && k < data->columns; k++) {
-        data->names[k] = context_format(context, "%s", layout->names[data->places[k]]);
-    }
-    return adabco_allocated(context);
-}
-
-static AdabcoStatus read_sheet(AdabcoContext *context, AdabcoContext *scratch,
-                               const AdabcoDataSource *source, Span text, AdabcoData *data) {
-    Sheet sheet;
-    SheetLayout layout;
+static AdabcoStatus convert_rows(Sheet *sheet, AdabcoData *data) {
     char mark = '.';
-    ADABCO_TRY(sheet_split(scratch, source->file, text, &sheet));
-    ADABCO_TRY(sheet_layout(scratch, source, &sheet, &layout));
-    ADABCO_TRY(find_mark(scratch, source, &layout, sheet.delimiter, &mark));
-    ADABCO_TRY(context_report(context, allocate_data(context, &layout, data), &scratch->error));
-    judge_dates(&layout, data);
-    return convert_rows(scratch, &layout, mark, data);
+    ADABCO_TRY(sheet_find_mark(sheet, &mark));
+    const size_t time = column_with(&sheet->columns, ROLE_TIME);
+    const char **dates = adabco_allocate(sheet->context, sheet->count, sizeof *dates);
+    ADABCO_TRY(adabco_allocated(sheet->context));
+    const bool numbered = strpbrk(cell_at(sheet->rows, time), "0123456789");
+    for (size_t i = 0; i < sheet->count; i++) {
+        data->lines[i] = sheet->rows[i].line;
+        dates[i] = cell_at(&sheet->rows[i], time);
+        /* A closing row of totals has a word for its date. */
+        if (numbered && !strpbrk(dates[i], "0123456789")) {
+            return reject_cell(sheet, data, i, time, "is not a date");
+        }
+        for (size_t k = 0; k < data->columns; k++) {
+            ADABCO_TRY(convert(sheet, data, mark, i, data->places[k],
+                               &data->values[i * data->columns + k]));
+        }
+    }
+    /* Row numbers order the rows, but are no dates. */
+    sheet->reading.dates =
+        numbered && strlen(dates[0]) > 3 && strlen(dates[sheet->count - 1]) > 3 ? dates : NULL;
+    return data->labels
+               ? convert_labels(sheet, mark, column_with(&sheet->columns, ROLE_LABEL), data)
+               : ADABCO_OK;
+}
+
+static int by_size(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static AdabcoStatus find_repeats(const Sheet *sheet, bool *repeated) {
+    double *sorted = adabco_doubles(sheet->context, sheet->count);
+    ADABCO_TRY(adabco_allocated(sheet->context));
+    qsort(memcpy(sorted, sheet->times, sheet->count * sizeof *sorted), sheet->count, sizeof *sorted,
+          by_size);
+    for (size_t i = 1; i < sheet->count; i++) {
+        *repeated |= sorted[i] == sorted[i - 1];
+    }
+    return ADABCO_OK;
+}
+
+/* Memory for the result comes from `context`, and messages go to the sheet's. */
+static AdabcoStatus read_sheet(Sheet *sheet, AdabcoContext *context, Span text, AdabcoData *data) {
+    AdabcoError *error = &sheet->context->error;
+    ADABCO_TRY(sheet_split(sheet, text));
+    ADABCO_TRY(sheet_find_rows(sheet));
+    ADABCO_TRY(sheet_find_columns(sheet));
+    ADABCO_TRY(sheet_find_times(sheet, data));
+    if (sheet->source->prices) {
+        bool repeated = false;
+        ADABCO_TRY(sheet->times ? find_repeats(sheet, &repeated) : ADABCO_OK);
+        ADABCO_TRY(sheet_find_prices(sheet, repeated));
+        data->unordered |= repeated;
+        data->closes =
+            sheet->reading.price && cell_is(sheet->reading.price, "*@(clos|adj|price|prc)*");
+    }
+    ADABCO_TRY(sheet_check_values(sheet));
+    data->lines = adabco_allocate(context, sheet->count, sizeof *data->lines);
+    ADABCO_TRY(context_report(context, allocate_table(context, sheet->count, &sheet->columns, data),
+                              error));
+    ADABCO_TRY(convert_rows(sheet, data));
+    if (column_with(&sheet->columns, ROLE_ASSET) != SIZE_MAX) {
+        ADABCO_TRY(context_report(context, sheet_pivot(sheet, context, data), error));
+    }
+    name_columns(sheet->context, &sheet->columns, &sheet->reading);
+    return context_report(context, finish_table(context, sheet->source, &sheet->reading, data),
+                          error);
 }
 
 AdabcoStatus read_csv(AdabcoContext *context, const AdabcoDataSource *source, Span text,
                       AdabcoData *data) {
     AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, read_sheet(context, &scratch, source, text, data));
+    Sheet sheet = {.context = &scratch, .source = source};
+    return context_finish(&scratch, context, read_sheet(&sheet, context, text, data));
 }

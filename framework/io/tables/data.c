@@ -1,3 +1,4 @@
+#include "core/context.h"
 #include "core/nearest.h"
 #include "core/number.h"
 #include "io/file.h"
@@ -31,24 +32,35 @@ size_t most_lines(Span text) {
     return count;
 }
 
-AdabcoStatus find_column(AdabcoContext *context, const AdabcoDataSource *source, const char *key,
-                         const char *word, const char *const *names, size_t count, size_t *column) {
+size_t column_with(const Columns *columns, Role role) {
+    for (size_t j = 0; j < columns->count; j++) {
+        if (columns->roles[j] == role) {
+            return j;
+        }
+    }
+    return SIZE_MAX;
+}
+
+AdabcoStatus assign_column(AdabcoContext *context, const AdabcoDataSource *source, const char *key,
+                           const char *word, Role role, Columns *columns) {
+    const char *const *names = columns->names;
+    const size_t count = columns->count;
     size_t matches = 0;
     for (int exact = 1; names && exact >= 0 && matches == 0; exact--) {
         for (size_t j = 0; j < count; j++) {
             if ((exact ? strcmp(names[j], word) : strcasecmp(names[j], word)) == 0) {
-                *column = j;
+                columns->roles[j] = role;
                 matches++;
             }
         }
     }
-    if (matches > 1) {
+    if (matches > 1 && role != ROLE_UNUSED) {
         return adabco_reject(context, "%s has %zu columns named '%s'; give a number in loss.%s",
                              source->file, matches, word, key);
     }
     uint64_t number = 0;
     if (matches == 0 && number_read_count(word, &number) && number >= 1 && number <= count) {
-        *column = number - 1;
+        columns->roles[number - 1] = role;
     } else if (matches == 0) {
         Nearest nearest = {.word = word};
         for (size_t j = 0; names && j < count; j++) {
@@ -61,36 +73,50 @@ AdabcoStatus find_column(AdabcoContext *context, const AdabcoDataSource *source,
     return ADABCO_OK;
 }
 
-AdabcoStatus mark_ignored(AdabcoContext *context, const AdabcoDataSource *source,
-                          const char *const *names, size_t count, bool *ignored) {
+AdabcoStatus ignore_columns(AdabcoContext *context, const AdabcoDataSource *source,
+                            Columns *columns) {
     for (size_t k = 0; k < source->ignore.count; k++) {
         const char *word = source->ignore.words[k];
-        size_t column = 0;
         if (strcmp(word, "none") != 0) {
-            ADABCO_TRY(find_column(context, source, "ignore", word, names, count, &column));
-            ignored[column] = true;
+            ADABCO_TRY(assign_column(context, source, "ignore", word, ROLE_UNUSED, columns));
         }
     }
     return ADABCO_OK;
 }
 
-AdabcoStatus allocate_table(AdabcoContext *context, size_t rows, size_t count, const bool *ignored,
-                            size_t label, AdabcoData *data) {
+AdabcoStatus allocate_table(AdabcoContext *context, size_t rows, const Columns *columns,
+                            AdabcoData *data) {
+    const bool labelled = column_with(columns, ROLE_LABEL) != SIZE_MAX;
     data->rows = rows;
-    data->places = adabco_allocate(context, count, sizeof *data->places);
+    data->places = adabco_allocate(context, columns->count, sizeof *data->places);
+    data->names = columns->names ? adabco_allocate(context, columns->count, sizeof(char *)) : NULL;
     ADABCO_TRY(adabco_allocated(context));
-    for (size_t j = 0; j < count; j++) {
-        if (!ignored[j] && j != label) {
-            data->places[data->columns++] = j;
+    for (size_t j = 0; j < columns->count; j++) {
+        if (columns->roles[j] == ROLE_VALUE && data->names) {
+            data->names[data->columns] = context_format(context, "%s", columns->names[j]);
         }
+        data->places[data->columns] = j;
+        data->columns += columns->roles[j] == ROLE_VALUE;
     }
     if (data->columns == 0) {
         return adabco_reject(context, "%s has no column of numbers%s", data->file,
-                             label < count ? " beside the label" : "");
+                             labelled ? " beside the label" : "");
     }
     data->values = adabco_allocate(context, rows, data->columns * sizeof(double));
-    data->labels = label < count ? adabco_doubles(context, rows) : NULL;
+    data->labels = labelled ? adabco_doubles(context, rows) : NULL;
     return adabco_allocated(context);
+}
+
+/* A key that the format has no use for would otherwise pass unnoticed. */
+static AdabcoStatus check_text_keys(AdabcoContext *context, const AdabcoDataSource *source) {
+    const char *key = source->table   ? "table"
+                      : source->date  ? "date"
+                      : source->asset ? "asset"
+                      : source->price ? "price"
+                                      : NULL;
+    return key ? adabco_reject(context, "loss.%s applies to CSV files, and %s is not one", key,
+                               source->file)
+               : ADABCO_OK;
 }
 
 AdabcoStatus adabco_data_parse(AdabcoContext *context, const AdabcoDataSource *source,
@@ -110,6 +136,7 @@ AdabcoStatus adabco_data_parse(AdabcoContext *context, const AdabcoDataSource *s
     if (sparse && !source->labelled) {
         return adabco_reject(context, "loss.format: this loss reads CSV or HDF5, not LIBSVM");
     }
+    ADABCO_TRY(sparse ? check_text_keys(context, source) : ADABCO_OK);
     return sparse ? read_libsvm(context, source, span, data)
                   : read_csv(context, source, span, data);
 }
@@ -122,6 +149,7 @@ AdabcoStatus adabco_data_read(AdabcoContext *context, const AdabcoDataSource *so
     if (source->format == ADABCO_FORMAT_AUTO ? input_is_hdf5(source->file)
                                              : source->format == ADABCO_FORMAT_HDF5) {
         *data = (AdabcoData){.file = source->file};
+        ADABCO_TRY(check_text_keys(context, source));
         return read_hdf5(context, source, data);
     }
     char *text = NULL;

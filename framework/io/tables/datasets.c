@@ -8,7 +8,7 @@ enum { MOST_MEMBERS = 100 };
 
 static const char *const MATRIX_NAMES[] = {"data", "X",         "x",      "features",
                                            "A",    "relatives", "prices", NULL};
-static const char *const LABEL_NAMES[] = {"label", "labels", "y", "Y", NULL};
+static const char *const LABEL_DATASETS[] = {"label", "labels", "y", "Y", "target", "class", NULL};
 
 /* The one of the usual names that the file has, or NULL. */
 static AdabcoStatus find_usual(AdabcoContext *context, const char *path, const InputFile *file,
@@ -54,10 +54,11 @@ static AdabcoStatus find_matrix(AdabcoContext *context, const AdabcoDataSource *
                              source->file);
     }
     ADABCO_TRY(input_find(context, file, name, table));
+    table->unchecked = true;
     if (table->rows == 0 || table->columns == 0) {
         return adabco_reject(context, "%s: the dataset %s is empty", source->file, name);
     }
-    return adabco_expect_memory(context, 8 * (double)table->rows * (double)table->columns,
+    return adabco_expect_memory(context, 16 * (double)table->rows * (double)table->columns,
                                 source->file);
 }
 
@@ -70,31 +71,40 @@ static AdabcoStatus read_labels(AdabcoContext *context, InputFile *file, const c
         return adabco_reject(context, "%s: the labels in %s are %zu x %zu, but there are %zu rows",
                              data->file, name, table.rows, table.columns, data->rows);
     }
+    table.unchecked = true;
     data->labels = adabco_doubles(context, data->rows);
     ADABCO_TRY(adabco_allocated(context));
     return input_read(context, file, &table, 0, table.rows, data->labels);
 }
 
-static AdabcoStatus read_matrix(AdabcoContext *context, InputFile *file, const InputTable *table,
-                                size_t label, AdabcoData *data) {
-    const size_t block = (1 << 17) / table->columns + 1;
-    double *rows = adabco_doubles(context, block * table->columns);
-    ADABCO_TRY(adabco_allocated(context));
-    for (size_t i = 0; i < table->rows; i++) {
-        if (i % block == 0) {
-            const size_t count = table->rows - i < block ? table->rows - i : block;
-            ADABCO_TRY(input_read(context, file, table, i, count, rows));
-        }
-        const double *row = rows + i % block * table->columns;
-        for (size_t k = 0; k < data->columns; k++) {
-            data->values[i * data->columns + k] = row[data->places[k]];
-        }
-        if (data->labels) {
-            data->labels[i] = row[label];
-        }
+typedef struct {
+    double *values;
+    size_t columns;
+} Matrix;
+
+static double entry_at(const void *table, size_t row, size_t column) {
+    const Matrix *matrix = table;
+    return matrix->values[row * matrix->columns + column];
+}
+
+/* Sets `dataset`, or else gives a column the role. */
+static AdabcoStatus find_labels(AdabcoContext *context, const AdabcoDataSource *source,
+                                InputFile *file, size_t rows, const Matrix *matrix,
+                                Columns *columns, const char **dataset) {
+    const char *given = source->label;
+    if (given && strspn(given, "0123456789") == strlen(given)) {
+        return assign_column(context, source, "label", given, ROLE_LABEL, columns);
     }
-    adabco_release(context, rows);
-    return ADABCO_OK;
+    *dataset = given;
+    ADABCO_TRY(given ? ADABCO_OK
+                     : find_usual(context, source->file, file, LABEL_DATASETS, "label", dataset));
+    if (!*dataset && count_members(context, file, rows, dataset) > 0) {
+        return adabco_reject(context,
+                             "%s: the labels could be the dataset %s; give it, or a column's "
+                             "number, in loss.label",
+                             source->file, *dataset);
+    }
+    return *dataset ? ADABCO_OK : find_label(context, source, rows, entry_at, matrix, columns);
 }
 
 static AdabcoStatus read_datasets(AdabcoContext *context, const AdabcoDataSource *source,
@@ -102,29 +112,30 @@ static AdabcoStatus read_datasets(AdabcoContext *context, const AdabcoDataSource
     InputTable table;
     ADABCO_TRY(find_matrix(context, source, file, &table));
     data->dataset = table.name;
-    bool *ignored = adabco_allocate(context, table.columns, sizeof *ignored);
+    Columns columns = {table.columns, NULL, adabco_allocate(context, table.columns, sizeof(Role))};
+    const Matrix matrix = {adabco_doubles(context, table.rows * table.columns), table.columns};
     ADABCO_TRY(adabco_allocated(context));
-    ADABCO_TRY(mark_ignored(context, source, NULL, table.columns, ignored));
-    const char *labels = source->label;
-    size_t label = SIZE_MAX;
-    if (labels && strspn(labels, "0123456789") == strlen(labels)) {
-        ADABCO_TRY(find_column(context, source, "label", labels, NULL, table.columns, &label));
-        labels = NULL;
-    } else if (source->labelled && !labels) {
-        ADABCO_TRY(find_usual(context, source->file, file, LABEL_NAMES, "label", &labels));
-        if (!labels && count_members(context, file, table.rows, &labels) > 0) {
-            return adabco_reject(context,
-                                 "%s: the labels could be the dataset %s; give it, or a column's "
-                                 "number, in loss.label",
-                                 source->file, labels);
+    ADABCO_TRY(input_read(context, file, &table, 0, table.rows, matrix.values));
+    ADABCO_TRY(ignore_columns(context, source, &columns));
+    Reading reading = {0};
+    if (source->labelled) {
+        ADABCO_TRY(
+            find_labels(context, source, file, table.rows, &matrix, &columns, &reading.label));
+    }
+    ADABCO_TRY(allocate_table(context, table.rows, &columns, data));
+    const size_t label = column_with(&columns, ROLE_LABEL);
+    for (size_t i = 0; i < table.rows; i++) {
+        for (size_t k = 0; k < data->columns; k++) {
+            data->values[i * data->columns + k] = entry_at(&matrix, i, data->places[k]);
         }
-        for (label = labels ? SIZE_MAX : 0; label < table.columns && ignored[label];) {
-            label++;
+        if (data->labels) {
+            data->labels[i] = entry_at(&matrix, i, label);
         }
     }
-    ADABCO_TRY(allocate_table(context, table.rows, table.columns, ignored, label, data));
-    ADABCO_TRY(read_matrix(context, file, &table, label, data));
-    return labels ? read_labels(context, file, labels, data) : ADABCO_OK;
+    adabco_release(context, matrix.values);
+    ADABCO_TRY(reading.label ? read_labels(context, file, reading.label, data) : ADABCO_OK);
+    name_columns(context, &columns, &reading);
+    return finish_table(context, source, &reading, data);
 }
 
 AdabcoStatus read_hdf5(AdabcoContext *context, const AdabcoDataSource *source, AdabcoData *data) {

@@ -127,5 +127,6 @@ AdabcoStatus read_libsvm(AdabcoContext *context, const AdabcoDataSource *source,
         ADABCO_TRY(read_entries(context, line, data));
     }
     count_columns(data);
-    return data->columns ? ADABCO_OK : adabco_reject(context, "%s has no features", source->file);
+    return data->columns ? finish_table(context, source, &(Reading){0}, data)
+                         : adabco_reject(context, "%s has no features", source->file);
 }

@@ -22,16 +22,58 @@ AdabcoStatus read_libsvm(AdabcoContext *context, const AdabcoDataSource *source,
                          AdabcoData *data);
 AdabcoStatus read_hdf5(AdabcoContext *context, const AdabcoDataSource *source, AdabcoData *data);
 
-/* The column that `loss.key` gives by name or by number. `names` may be NULL. */
-AdabcoStatus find_column(AdabcoContext *context, const AdabcoDataSource *source, const char *key,
-                         const char *word, const char *const *names, size_t count, size_t *column);
+/* A column of ROLE_TIME orders the rows, and one of ROLE_ASSET names each row's asset. */
+typedef enum { ROLE_VALUE, ROLE_UNUSED, ROLE_TIME, ROLE_LABEL, ROLE_ASSET } Role;
 
-/* Sets `ignored` for the columns of `loss.ignore`. */
-AdabcoStatus mark_ignored(AdabcoContext *context, const AdabcoDataSource *source,
-                          const char *const *names, size_t count, bool *ignored);
+typedef struct {
+    size_t count;
+    const char **names; /* NULL without a header */
+    Role *roles;
+} Columns;
 
-/* Sizes `data` for `rows` dense rows of the columns that are neither ignored nor `label`. */
-AdabcoStatus allocate_table(AdabcoContext *context, size_t rows, size_t count, const bool *ignored,
-                            size_t label, AdabcoData *data);
+/* The first column with a role, or SIZE_MAX. */
+size_t column_with(const Columns *columns, Role role);
+
+/* Gives a role to the column that `loss.key` gives by name or by number. */
+AdabcoStatus assign_column(AdabcoContext *context, const AdabcoDataSource *source, const char *key,
+                           const char *word, Role role, Columns *columns);
+
+AdabcoStatus ignore_columns(AdabcoContext *context, const AdabcoDataSource *source,
+                            Columns *columns);
+
+/* Assigns the label where `loss.label` is absent. `cell` gives equal numbers for equal cells, and
+ * NaN for missing ones. */
+AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, size_t rows,
+                        double (*cell)(const void *table, size_t row, size_t column),
+                        const void *table, Columns *columns);
+#define LABEL_NAMES "@(label?(s)|target|y|class)"
+
+/* Sizes `data` for `rows` dense rows of the columns of values, and names them. */
+AdabcoStatus allocate_table(AdabcoContext *context, size_t rows, const Columns *columns,
+                            AdabcoData *data);
+
+/* What a reader knows beyond the numbers. Each may be NULL. */
+typedef struct {
+    const char **dates;     /* of each row */
+    const char *label;      /* its column or dataset */
+    const char *classes[2]; /* the words that became 0 and 1 */
+    const char *price;      /* the name of the columns that were taken */
+    const char *title;      /* of one table among several */
+    const char *left_out;   /* columns */
+} Reading;
+
+/* Notes the label's column, and those that were left out. */
+void name_columns(AdabcoContext *context, const Columns *columns, Reading *reading);
+
+/* Its name, or else "column 3". */
+const char *column_name(AdabcoContext *context, const Columns *columns, size_t column);
+
+/* Treats each number that is not finite as missing, as the source asks, and writes data->summary.
+ */
+AdabcoStatus finish_table(AdabcoContext *context, const AdabcoDataSource *source,
+                          const Reading *reading, AdabcoData *data);
+
+/* "a, b, c" becomes "a, b, c, d" and later "a, b, c, d, ...". `list` may be NULL. */
+const char *extend_list(AdabcoContext *context, const char *list, const char *name);
 
 #endif
