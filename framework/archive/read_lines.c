@@ -25,6 +25,7 @@ static void make_printable(char *line) {
 }
 
 AdabcoStatus read_lines_join(AdabcoContext *context, const char **lines, const char *more) {
+    *lines = *lines && **lines ? *lines : NULL;
     char *copy = context_format(context, "%s", more ? more : ""), *rest = NULL;
     ADABCO_TRY(adabco_allocated(context));
     for (char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
