@@ -332,10 +332,10 @@ static void overflow_is_refused_with_the_ranks_needed(void) {
     AdabcoContext context = context_open(test_group()), alone = context_open(NULL);
     Factor *factor;
     CU_ASSERT(dense_factor_create(&alone, FACTOR_EIGEN, 32767, NULL, &factor) == ADABCO_BAD_INPUT);
-    CU_ASSERT(strstr(alone.error.message, "at least 2 ranks") != NULL);
+    CU_ASSERT(strstr(alone.error.message, "at least 5 ranks") != NULL);
     CU_ASSERT(dense_factor_create(&context, FACTOR_EIGEN, 100000, NULL, &factor) ==
               ADABCO_BAD_INPUT);
-    CU_ASSERT(strstr(context.error.message, "at least 10 ranks") != NULL);
+    CU_ASSERT(strstr(context.error.message, "at least 38 ranks") != NULL);
     CU_ASSERT(context.allocated_bytes == 0);
 }
 
