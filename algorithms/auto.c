@@ -17,6 +17,9 @@ static const double UNKNOWN_SLOPE = 0.3; /* of the slope that the first residual
 typedef struct {
     Engine engine;
     Pace pace;
+    AdabcoMirror *mirror;
+    AdabcoCertificate *certificate;
+    double sigma; /* the round's strong convexity */
     AdabcoMatrix shape;
     bool shaped; /* by the loss's curvature matrix */
     struct {
@@ -50,14 +53,16 @@ static AdabcoStatus create(AdabcoContext *context, void *state, const AdabcoCons
                            AdabcoGeometry *geometry, AdabcoReport *reported) {
     Auto *self = state;
     const AdabcoMatrix *shape = choose_shape(self, constants);
-    ADABCO_TRY(adabco_mirror_start(context, geometry, shape, constants));
+    const AdabcoLeaderOptions options = {.metric.traced = constants->smoothness_matrix};
+    ADABCO_TRY(adabco_mirror_create(context, geometry, shape, &options, &self->mirror));
+    ADABCO_TRY(adabco_certificate_create(context, geometry, &self->certificate));
     engine_attach(context, &self->engine, geometry, engine_best_rule(constants), reported);
     self->kept.restraint = 1;
     if (!(constants->declared & (ADABCO_LIPSCHITZ | ADABCO_LOSS_BOUND))) {
         self->engine.certified = false; /* nothing limits the first round */
         reported->bound = NAN;
     }
-    return pace_start(context, &self->pace, &self->engine, shape);
+    return pace_start(context, &self->pace, &self->engine, self->mirror, shape);
 }
 
 /* delta*, at which the bias equals eta times the estimate's variance. */
@@ -87,10 +92,10 @@ static AdabcoStatus ask(AdabcoContext *context, void *state, uint64_t round,
     Engine *engine = &self->engine;
     Pace *pace = &self->pace;
     const double sigma = constants->declared & ADABCO_CURVATURE ? constants->strong_convexity : 0;
-    double room = 0;
-    ADABCO_TRY(
-        adabco_mirror_prepare(context, engine->geometry, round, pace->kept.ridge, sigma, &room));
-    ADABCO_TRY(engine_price(context, engine, constants, room));
+    self->sigma = sigma;
+    ADABCO_TRY(adabco_mirror_prepare(context, self->mirror, round, pace->kept.ridge));
+    const double max_radius = adabco_leader_max_radius(adabco_mirror_leader(self->mirror));
+    ADABCO_TRY(engine_price(context, engine, constants, max_radius));
     if (engine->certified && self->kept.residuals.count == 0) {
         ADABCO_TRY(pay_first_round(context, engine, constants, sigma));
     }
@@ -134,6 +139,9 @@ static AdabcoStatus tell(AdabcoContext *context, void *state, const double *feed
     Residuals *residuals = &self->kept.residuals;
     const double gain = engine->n / engine->kept.delta;
     const double weight = gain * residuals_take(residuals, *feedback);
+    AdabcoLeader *leader = adabco_mirror_leader(self->mirror);
+    adabco_certificate_add(self->certificate, adabco_leader_metric(leader),
+                           adabco_leader_point(leader), weight, self->sigma);
     Bearings bearings = {.round = residuals->count, .estimate = gain * sqrt(residuals->variance)};
     self->kept.spread += residuals->weight * (engine->spread - self->kept.spread);
     /* The first points may coincide, or circle the optimum, and their residuals be mere rounding.
@@ -143,7 +151,7 @@ static AdabcoStatus tell(AdabcoContext *context, void *state, const double *feed
         if (bearings.round > FIRST_ROUNDS && self->pace.shape) {
             self->kept.restraint = MOST_RESTRAINT;
         }
-        return adabco_mirror_descend(context, engine->geometry, weight, 0, 1);
+        return adabco_mirror_update(context, self->mirror, weight, 0, 1);
     }
     if (engine->rule == BIAS_UNKNOWN) {
         self->kept.spread = estimated_spread(self, &bearings);
@@ -153,7 +161,7 @@ static AdabcoStatus tell(AdabcoContext *context, void *state, const double *feed
     const double keep = self->pace.kept.keep;
     self->pace.kept.keep = 1;
     self->pace.kept.ridge *= keep;
-    ADABCO_TRY(adabco_mirror_descend(context, engine->geometry, weight, step, keep));
+    ADABCO_TRY(adabco_mirror_update(context, self->mirror, weight, step, keep));
     bearings.error = balance(self, bearings.spread);
     if (self->pace.kept.rounds == 0 && self->pace.shape) {
         self->kept.restraint = restraint(context, &bearings, step);
@@ -162,10 +170,12 @@ static AdabcoStatus tell(AdabcoContext *context, void *state, const double *feed
 }
 
 static AdabcoStatus report(AdabcoContext *context, void *state, AdabcoReport *result) {
-    const Engine *engine = state;
+    const Auto *self = state;
+    const Engine *engine = &self->engine;
     engine_describe(engine, result);
     if (engine->certified) {
-        ADABCO_TRY(adabco_mirror_lead(context, engine->geometry, &result->bound));
+        ADABCO_TRY(adabco_certificate_estimated_regret(
+            context, self->certificate, adabco_geometry_point(engine->geometry), &result->bound));
         result->bound += engine->kept.bias;
     }
     return ADABCO_OK;

@@ -31,11 +31,13 @@ static AdabcoStatus start(AdabcoContext *context, Descent *self, AdabcoReport *r
     self->second_y = adabco_doubles(context, self->dim);
     self->direction = adabco_doubles(context, self->dim);
     ADABCO_TRY(adabco_allocated(context));
-    adabco_scale(self->dim, 1, context->body->center, self->x);
+    adabco_scale(self->dim, 1, context->start ? context->start : context->body->center, self->x);
     adabco_random_start(&self->random, context->seed, context->replicate, "directions");
     self->previous = NAN;
     reported->eta = 0;
-    return adabco_projector_create(context, &self->projector);
+    ADABCO_TRY(adabco_projector_create(context, &self->projector));
+    return context->start ? adabco_project(context, self->projector, self->shrink, self->x)
+                          : ADABCO_OK;
 }
 
 /* Refuses a default that rests on a constant which the loss does not give. */
@@ -239,7 +241,7 @@ static const AdabcoParameter parameters[] = {
                .parameters = (table),                                                              \
                .state_size = sizeof(Descent),                                                      \
                .visit = visit},                                                                    \
-    .report = report
+    .report = report, .takes_start = true
 
 const AdabcoAlgorithm ogd_algorithm = {
     DESCENT("ogd", parameters + 1,

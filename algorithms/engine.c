@@ -33,8 +33,8 @@ AdabcoStatus engine_start(AdabcoContext *context, Engine *engine, AdabcoGeometry
 }
 
 AdabcoStatus engine_price(AdabcoContext *context, Engine *engine, const AdabcoConstants *constants,
-                          double room) {
-    engine->delta_limit = DELTA_MAX * room;
+                          double max_radius) {
+    engine->delta_limit = DELTA_MAX * max_radius;
     const AdabcoMatrix *matrix = engine->rule == BIAS_SMOOTH ? constants->smoothness_matrix : NULL;
     const double multiple = engine->rule == BIAS_UNKNOWN     ? 0
                             : engine->rule == BIAS_LIPSCHITZ ? constants->lipschitz
@@ -54,10 +54,10 @@ AdabcoStatus engine_price(AdabcoContext *context, Engine *engine, const AdabcoCo
 
 AdabcoStatus engine_prepare(AdabcoContext *context, Engine *engine, uint64_t round,
                             const AdabcoConstants *constants) {
-    double room = 0;
+    double max_radius = 0;
     ADABCO_TRY(adabco_geometry_prepare(context, engine->geometry, round, engine->kept.eta,
-                                       constants, &room));
-    return engine_price(context, engine, constants, room);
+                                       constants, &max_radius));
+    return engine_price(context, engine, constants, max_radius);
 }
 
 AdabcoStatus engine_play(AdabcoContext *context, Engine *engine, double wanted, double least,
@@ -86,7 +86,8 @@ AdabcoStatus engine_report(AdabcoContext *context, void *state, AdabcoReport *re
     const Engine *engine = state;
     engine_describe(engine, report);
     if (engine->certified) {
-        ADABCO_TRY(adabco_geometry_lead(context, engine->geometry, &report->bound));
+        ADABCO_TRY(adabco_leader_estimated_regret(context, adabco_geometry_leader(engine->geometry),
+                                                  &report->bound));
         report->bound +=
             engine->kept.bias + engine->beta / engine->kept.eta + 2 * engine->loss_bound;
     }

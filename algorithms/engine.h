@@ -43,7 +43,7 @@ void engine_attach(const AdabcoContext *context, Engine *engine, AdabcoGeometry 
 
 /* Finds `spread` and `delta_limit` for a metric that is ready. */
 AdabcoStatus engine_price(AdabcoContext *context, Engine *engine, const AdabcoConstants *constants,
-                          double room);
+                          double max_radius);
 
 /* Readies the leader's metric with the latest eta, and prices it. */
 AdabcoStatus engine_prepare(AdabcoContext *context, Engine *engine, uint64_t round,

@@ -44,12 +44,15 @@ static AdabcoStatus find_closest(AdabcoContext *context, double *closest) {
 }
 
 AdabcoStatus pace_start(AdabcoContext *context, Pace *pace, const Engine *engine,
-                        const AdabcoMatrix *shape) {
+                        AdabcoMirror *mirror, const AdabcoMatrix *shape) {
     const AdabcoBody *body = context->body;
     double inner = 0;
     ADABCO_TRY(adabco_body_inner_radius(context, &inner));
-    *pace = (Pace){
-        .engine = engine, .shape = shape, .dim = body->dim, .smooth = engine->rule == BIAS_SMOOTH};
+    *pace = (Pace){.engine = engine,
+                   .mirror = mirror,
+                   .shape = shape,
+                   .dim = body->dim,
+                   .smooth = engine->rule == BIAS_SMOOTH};
     pace->prior = inner * sqrt(PRIOR * (adabco_geometry_nu(engine->geometry) + 4));
     pace->kept.ridge = shape ? 1 / (pace->prior * pace->prior) : 0;
     pace->kept.reshaped = shape != NULL;
@@ -202,7 +205,7 @@ AdabcoStatus pace_review(AdabcoContext *context, Pace *pace, const Bearings *bea
     const Engine *engine = pace->engine;
     /* An epoch is measured from after its first round, which applies `keep` and the new ridge. */
     if (pace->kept.rounds++ < 1) {
-        adabco_mirror_mark(engine->geometry);
+        adabco_mirror_mark(pace->mirror);
         return ADABCO_OK;
     }
     pace->kept.path += move * move;
@@ -212,7 +215,7 @@ AdabcoStatus pace_review(AdabcoContext *context, Pace *pace, const Bearings *bea
     }
     const double farthest = greater(1, adabco_geometry_nu(engine->geometry) / 4);
     const double share = pace->kept.path / lesser(bearings->error * bearings->error, farthest);
-    const double excess = adabco_mirror_travel(engine->geometry) / pace->kept.path - 1;
+    const double excess = adabco_mirror_squared_distance(pace->mirror) / pace->kept.path - 1;
     if (share < 1 && pace->kept.rounds < TIME_SHARE * (bearings->round + engine->n) &&
         excess < DECISIVE * sqrt(2 / engine->n) + lesser(1, 4 * share)) {
         return ADABCO_OK;

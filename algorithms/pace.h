@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Engine *engine;
+    AdabcoMirror *mirror;
     const AdabcoMatrix *shape; /* of the ridge; NULL for a linear loss, which needs none */
     bool smooth;
     double prior;   /* the distance at which the optimum is first expected */
@@ -37,7 +38,7 @@ typedef struct {
 } Pace;
 
 AdabcoStatus pace_start(AdabcoContext *context, Pace *pace, const Engine *engine,
-                        const AdabcoMatrix *shape);
+                        AdabcoMirror *mirror, const AdabcoMatrix *shape);
 
 /* After a change of ridge, once the metric is ready: keeps the Euclidean step as it was, and gives
  * the factor by which `width` changed. */

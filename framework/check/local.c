@@ -43,14 +43,10 @@ AdabcoStatus local_read(AdabcoContext *context, Local *local) {
 
 AdabcoStatus local_factor(AdabcoContext *context, Local *local) {
     const AdabcoBody *body = context->body;
-    const bool structured = barrier_hessian_is_structured(body, &local->hessian);
-    if (structured && !local->structured) {
-        ADABCO_TRY(structured_factor_create(context, body->dim, body->hull, &local->structured));
+    const FactorRequest request = {
+        .dim = body->dim, .hull = body->hull, .terms = &local->hessian, .count = 1};
+    if (!local->factor || local->factor->kind != factor_choose(&request)) {
+        ADABCO_TRY(factor_create(context, &request, &local->factor));
     }
-    if (!structured && !local->dense) {
-        ADABCO_TRY(
-            dense_factor_create(context, FACTOR_CHOLESKY, body->dim, body->hull, &local->dense));
-    }
-    local->factor = structured ? local->structured : local->dense;
     return local->factor->operations->compute(context, local->factor, &local->hessian, 1);
 }

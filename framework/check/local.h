@@ -2,7 +2,7 @@
 #ifndef CHECK_LOCAL_H
 #define CHECK_LOCAL_H
 
-#include "geometry/barrier.h"
+#include "domains/barrier.h"
 #include "linalg/factor.h"
 
 typedef struct {
@@ -13,7 +13,6 @@ typedef struct {
     AdabcoMatrix hessian;
     double sampling_error; /* 0 for an exact barrier, NaN if it gives no estimate */
     Factor *factor;        /* structured where the Hessian allows, which is more accurate */
-    Factor *structured, *dense;
 } Local;
 
 AdabcoStatus local_create(AdabcoContext *context, Barrier *barrier, Local *local);

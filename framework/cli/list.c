@@ -87,7 +87,7 @@ static const AdabcoModule *next_named(const Listing *listing, ModuleKind kind, c
 }
 
 static void print_needs(const AdabcoAlgorithm *algorithm) {
-    static const char *const feedback[] = {"one value", "two values", "a gradient"};
+    static const char *const feedback[] = {"one value", "two values", "a gradient", "many values"};
     static const char *const constants[] = {"loss bound", "Lipschitz constant", "smoothness",
                                             "curvature"};
     printf("\nFeedback: %s. Uses %s barrier.", feedback[algorithm->feedback],

@@ -4,6 +4,7 @@
 #include "cli/point.h"
 #include "core/context.h"
 #include "core/group.h"
+#include "geometry/objective.h"
 #include "run/problem.h"
 
 #include <jansson.h>
@@ -63,7 +64,7 @@ static AdabcoStatus rehearse(Probe *probe) {
 
 static AdabcoStatus prepare_inverse(Probe *probe) {
     AdabcoStatus status = local_factor(probe->context, &probe->local);
-    if (status == ADABCO_OK && probe->local.factor == probe->local.dense) {
+    if (status == ADABCO_OK && !probe->local.factor->cheap) {
         status = rehearse(probe);
     }
     if (status == ADABCO_FAILED ||
@@ -184,13 +185,14 @@ static json_t *json_facts(const Probe *probe) {
     const AdabcoBarrierTraits *traits = &local->barrier->traits;
     /* R is at least its minimum; only rounding or sampling could say otherwise. */
     const double value = fmax(0, probe->height);
-    return json_pack("{s:f, s:I, s:b, s:o*, s:o*, s:f, s:o, s:o}", "nu", traits->nu,
-                     "intrinsic_dim", (json_int_t)probe->context->body->intrinsic_dim,
-                     "approximate", traits->approximate, "sampling_error",
-                     traits->approximate ? json_real(local->sampling_error) : NULL,
-                     "rounding_error", local->dense ? json_real(probe->rounding_error) : NULL,
-                     "value", value, "x", json_vector(probe->dim, local->x), "gradient",
-                     json_vector(probe->dim, local->gradient));
+    return json_pack(
+        "{s:f, s:I, s:b, s:o*, s:o*, s:f, s:o, s:o}", "nu", traits->nu, "intrinsic_dim",
+        (json_int_t)probe->context->body->intrinsic_dim, "approximate", traits->approximate,
+        "sampling_error", traits->approximate ? json_real(local->sampling_error) : NULL,
+        "rounding_error",
+        local->factor && !local->factor->cheap ? json_real(probe->rounding_error) : NULL, "value",
+        value, "x", json_vector(probe->dim, local->x), "gradient",
+        json_vector(probe->dim, local->gradient));
 }
 
 static AdabcoStatus probe_run(Invocation *invocation, Problem *problem, AdabcoJob *run) {

@@ -9,15 +9,15 @@
 
 enum { WORDS = ADABCO_RANDOM_BLOCK, PAIRS = WORDS / 2, COUNTERS = WORDS / 4 };
 
-/* Uniforms take their counters from the half of the range that normals never reach. */
-static const uint64_t UNIFORM_BLOCKS = (uint64_t)1 << 57;
+/* Uniforms and signs take their counters from the half of the range that normals never reach. */
+static const uint64_t UNIFORM_BLOCKS = (uint64_t)1 << 57, SIGN_BLOCKS = (uint64_t)3 << 56;
 
 void adabco_random_start(AdabcoRandom *random, uint64_t seed, uint32_t replicate,
                          const char *name) {
     random->seed = seed;
     random->replicate = replicate;
     random->stream = XXH32(name, strlen(name), 0);
-    random->normal_block = random->uniform_block = UINT64_MAX;
+    random->normal_block = random->uniform_block = random->sign_block = UINT64_MAX;
 }
 
 /* Having no wide products, Threefry vectorises much better than Philox. */
@@ -95,4 +95,29 @@ double adabco_uniform(AdabcoRandom *random, uint64_t position) {
         random->uniform_block = block;
     }
     return random->uniforms[position % PAIRS];
+}
+
+ADABCO_KERNEL static void take_bits(size_t count, const uint32_t *words, unsigned bit,
+                                    double *out) {
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        out[i] = 1 - 2 * (int32_t)(words[i] >> bit & 1);
+    }
+}
+
+/* Consecutive positions take the same bit of consecutive words. */
+void adabco_signs(AdabcoRandom *random, uint64_t position, size_t count, double *out) {
+    while (count > 0) {
+        const uint64_t block = position / WORDS / 32;
+        const size_t offset = position % WORDS;
+        const size_t taken = count < WORDS - offset ? count : WORDS - offset;
+        if (random->sign_block != block) {
+            fill_words(random, SIGN_BLOCKS + block, random->sign_words);
+            random->sign_block = block;
+        }
+        take_bits(taken, random->sign_words + offset, position / WORDS % 32, out);
+        position += taken;
+        out += taken;
+        count -= taken;
+    }
 }

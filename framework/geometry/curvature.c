@@ -75,27 +75,33 @@ void curvature_copy(const Curvature *curvature, Curvature *clone) {
     }
 }
 
+/* Mirror descent withdraws curvature too, and rounding must not take the total below 0. */
+static void add_scale(Curvature *curvature) {
+    const double sum = curvature->total.scale + curvature->latest.scale;
+    curvature->total.scale = sum < 0 ? 0 : sum;
+}
+
 AdabcoStatus curvature_add(AdabcoContext *context, Curvature *curvature,
                            const AdabcoConstants *constants) {
     if (curvature->form == CURVATURE_NONE) { /* less curvature than declared is always valid */
         return ADABCO_OK;
     }
     AdabcoMatrix *latest = &curvature->latest;
-    const AdabcoMatrix *given = constants->curvature_matrix;
-    if (!(constants->declared & ADABCO_CURVATURE)) {
+    if (!constants || !(constants->declared & ADABCO_CURVATURE)) {
         *latest = (AdabcoMatrix){.identity = 1};
         return ADABCO_OK;
     }
+    const AdabcoMatrix *given = constants->curvature_matrix;
     if (curvature->form == CURVATURE_SCALAR && !given) {
         latest->scale = constants->strong_convexity;
-        curvature->total.scale += latest->scale;
+        add_scale(curvature);
         return ADABCO_OK;
     }
     *latest = given ? *given : (AdabcoMatrix){.scale = constants->strong_convexity, .identity = 1};
     const bool diagonal = matrix_is_diagonal(latest);
     if (curvature->form == CURVATURE_SCALAR && diagonal && !latest->diagonal) {
         *latest = (AdabcoMatrix){.scale = latest->scale * latest->identity, .identity = 1};
-        curvature->total.scale += latest->scale;
+        add_scale(curvature);
     } else if (curvature->form == CURVATURE_DENSE) {
         return dense_sum_add(context, curvature->dense, latest);
     } else if (curvature->form == CURVATURE_DIAGONAL && diagonal) {
@@ -105,7 +111,7 @@ AdabcoStatus curvature_add(AdabcoContext *context, Curvature *curvature,
                               curvature->diagonal);
         }
     } else if (curvature->form == CURVATURE_FIXED && matrix_same_parts(latest, &curvature->total)) {
-        curvature->total.scale += latest->scale;
+        add_scale(curvature);
     } else if (latest->scale != 0) {
         return adabco_reject(context, "a round's curvature matrix has other parts than the run's");
     }

@@ -26,6 +26,8 @@ typedef struct {
 /* From the run's constants, or NULL to ignore curvature. */
 AdabcoStatus curvature_create(AdabcoContext *context, const AdabcoConstants *constants,
                               Curvature *curvature);
+
+/* Adds a round's Q_t, with NULL for none. */
 AdabcoStatus curvature_add(AdabcoContext *context, Curvature *curvature,
                            const AdabcoConstants *constants);
 

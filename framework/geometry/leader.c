@@ -1,299 +1,267 @@
 #include "geometry/leader.h"
 
-#include "core/clock.h"
+#include "core/context.h"
 #include "core/snapshot.h"
 
-#include <string.h>
+/* With a fresh factor, and unless drift is 1, Newton's method stops at this share of delta, and the
+ * certificate pays for the rest. That often saves a quadrature. */
+static const double LOOSE_TOLERANCE = 1e-4;
 
-static const double TOLERANCE = 1e-7;
+/* Stands for delta in the tolerances of a round that plays nothing. */
+static const double USUAL_RADIUS = 0.1;
 
-/* Above this decrement a step needs a fresh Hessian and a line search. */
-static const double FAR = 0.6;
-
-/* Below this decrement, a few true Newton steps would reach the tolerance but for rounding. */
-static const double ROUNDING_ZONE = 1e-2;
-
-/* Where the curvature exceeds the barrier's by this factor, their difference is mostly rounding. */
-static const double SWAMPED = 1e12;
-
-enum { MOST_STEPS = 500, MOST_HALVINGS = 60, MOST_RESAMPLES = 50, MOST_FINAL_FACTORS = 2 };
-
-static void swap(double **a, double **b) {
-    double *first = *a;
-    *a = *b;
-    *b = first;
-}
-
-static LeaderMethod choose_method(const Barrier *barrier, CurvatureForm form) {
-    if (!barrier->type->conjugate) {
-        return LEADER_PRIMAL;
+static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
+    AdabcoLeader *self = object;
+    Objective *objective = &self->objective;
+    adabco_barrier_visit(objective->barrier, snapshot);
+    objective_visit(objective, snapshot);
+    ADABCO_KEEP(snapshot, self->estimates.paid);
+    ADABCO_KEEP(snapshot, objective->metric->kept);
+    if (self->reuse) {
+        reuse_visit(self->reuse, snapshot);
     }
-    const bool takes_ridge = barrier->type->takes_ridge && !barrier->traits.refuses_ridge;
-    if (form == CURVATURE_NONE || (form == CURVATURE_SCALAR && takes_ridge)) {
-        return LEADER_DIRECT;
-    }
-    return LEADER_DUAL;
-}
-
-static AdabcoStatus load_direct(AdabcoContext *context, Leader *leader) {
-    const AdabcoTilt tilt = {.step = -leader->eta,
-                             .pull = leader->linear,
-                             .ridge = leader->eta * leader->curvature.total.scale,
-                             .start = leader->spare};
-    return leader->barrier->type->conjugate(context, leader->barrier->state, &tilt, leader->x);
-}
-
-/* Loads the point that the method's own variable stands for. */
-static AdabcoStatus load(AdabcoContext *context, Leader *leader) {
-    const Barrier *barrier = leader->barrier;
-    if (leader->method == LEADER_PRIMAL) {
-        return barrier->type->load(context, barrier->state, leader->x);
-    }
-    if (leader->method == LEADER_DIRECT) {
-        return load_direct(context, leader);
-    }
-    const AdabcoTilt tilt = {.step = 1, .pull = leader->theta};
-    return barrier->type->conjugate(context, barrier->state, &tilt, leader->x);
-}
-
-AdabcoStatus leader_reload(AdabcoContext *context, Leader *leader) {
-    const AdabcoStatus status = load(context, leader);
-    if (status == ADABCO_OUTSIDE) {
-        return adabco_fail(context, "the %s barrier finds the iterate on or outside the boundary",
-                           leader->barrier->type->module.name);
-    }
-    return status;
-}
-
-static AdabcoStatus allocate_vectors(AdabcoContext *context, Leader *leader) {
-    double **vectors[] = {&leader->linear,   &leader->x,    &leader->theta, &leader->spare,
-                          &leader->residual, &leader->step, &leader->work};
-    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++) {
-        *vectors[k] = adabco_doubles(context, leader->dim);
-    }
-    return adabco_allocated(context);
-}
-
-AdabcoStatus leader_clone(AdabcoContext *context, const Leader *leader, Leader *clone) {
-    *clone = *leader;
-    ADABCO_TRY(curvature_clone(context, &leader->curvature, &clone->curvature));
-    return allocate_vectors(context, clone);
-}
-
-void leader_copy(const Leader *leader, Leader *clone) {
-    const size_t bytes = leader->dim * sizeof(double);
-    clone->eta = leader->eta;
-    memcpy(clone->linear, leader->linear, bytes);
-    memcpy(clone->x, leader->x, bytes);
-    memcpy(clone->theta, leader->theta, bytes);
-    memcpy(clone->spare, leader->spare, bytes);
-    curvature_copy(&leader->curvature, &clone->curvature);
-}
-
-AdabcoStatus leader_create(AdabcoContext *context, Barrier *barrier,
-                           const AdabcoConstants *constants, Leader *leader) {
-    const size_t dim = context->body->dim;
-    *leader = (Leader){.barrier = barrier, .dim = dim};
-    ADABCO_TRY(curvature_create(context, constants, &leader->curvature));
-    leader->method = choose_method(barrier, leader->curvature.form);
-    if (leader->method == LEADER_DUAL) {
-        ADABCO_TRY(adabco_body_diameter(context, &leader->diameter));
-    }
-    ADABCO_TRY(allocate_vectors(context, leader));
-    memcpy(leader->x, context->body->center, dim * sizeof *leader->x);
-    return leader_reload(context, leader);
-}
-
-AdabcoStatus leader_factor(AdabcoContext *context, Leader *leader, double eta) {
-    AdabcoMatrix terms[2];
-    terms[0] = (AdabcoMatrix){0};
-    ADABCO_TRY(leader->barrier->type->hessian(context, leader->barrier->state, &terms[0]));
-    size_t count = 1;
-    if (eta * leader->curvature.total.scale > 0) {
-        terms[count] = leader->curvature.total;
-        terms[count++].scale *= eta;
-    }
-    Factor *factor = leader->factor;
-    if (factor->kind == FACTOR_STRUCTURED) {
-        return factor->operations->compute(context, factor, terms, count);
-    }
-    const double start = clock_seconds();
-    const AdabcoStatus status = factor->operations->compute(context, factor, terms, count);
-    leader->factor_seconds += clock_seconds() - start;
-    leader->factorizations++;
-    return status;
-}
-
-/* work = Q vector */
-static AdabcoStatus apply_curvature(AdabcoContext *context, Leader *leader, const double *vector) {
-    return adabco_matrix_apply(context, &leader->curvature.total, leader->dim, vector,
-                               leader->work);
-}
-
-static AdabcoStatus find_residual(AdabcoContext *context, Leader *leader) {
-    const size_t dim = leader->dim;
-    const double *gradient = leader->theta;
-    if (leader->method == LEADER_PRIMAL) {
-        const Barrier *barrier = leader->barrier;
-        ADABCO_TRY(barrier->type->gradient(context, barrier->state, leader->residual));
-        gradient = leader->residual;
-    }
-    adabco_add_scaled(dim, gradient, leader->eta, leader->linear, leader->residual);
-    if (leader->curvature.form != CURVATURE_NONE) {
-        ADABCO_TRY(apply_curvature(context, leader, leader->x));
-        adabco_add_scaled(dim, leader->residual, leader->eta, leader->work, leader->residual);
-    }
-    adabco_body_flatten(context->body, leader->residual);
-    return ADABCO_OK;
-}
-
-static void find_step(const AdabcoContext *context, Leader *leader) {
-    leader->factor->operations->solve(context, leader->factor, leader->residual, leader->step);
-    leader->decrement = sqrt(fabs(adabco_dot(leader->dim, leader->residual, leader->step)));
-}
-
-AdabcoStatus leader_measure(AdabcoContext *context, Leader *leader) {
-    ADABCO_TRY(find_residual(context, leader));
-    find_step(context, leader);
-    return ADABCO_OK;
-}
-
-static AdabcoStatus objective(AdabcoContext *context, Leader *leader, double *value) {
-    ADABCO_TRY(leader->barrier->type->value(context, leader->barrier->state, value));
-    ADABCO_TRY(apply_curvature(context, leader, leader->x));
-    *value += leader->eta * (adabco_dot(leader->dim, leader->linear, leader->x) +
-                             adabco_dot(leader->dim, leader->work, leader->x) / 2);
-    return ADABCO_OK;
-}
-
-/* Turns `step` into the change in theta, Hess R step. As residual - eta Q step it needs no Hessian
- * and forgives an old factor, but along a long body's axis Hess R may be only 1 / diameter^2. */
-static AdabcoStatus dualize_step(AdabcoContext *context, Leader *leader) {
-    const size_t dim = leader->dim;
-    ADABCO_TRY(apply_curvature(context, leader, leader->step));
-    const double pull = leader->eta * adabco_norm(dim, leader->work) * leader->diameter;
-    if (pull <= SWAMPED * adabco_norm(dim, leader->step) / leader->diameter) {
-        adabco_add_scaled(dim, leader->residual, -leader->eta, leader->work, leader->step);
+    if (!adabco_restoring(snapshot) || snapshot->incomplete) {
         return ADABCO_OK;
     }
-    AdabcoMatrix hessian = {0};
-    ADABCO_TRY(leader->barrier->type->hessian(context, leader->barrier->state, &hessian));
-    ADABCO_TRY(adabco_matrix_apply(context, &hessian, dim, leader->step, leader->work));
-    adabco_body_flatten(context->body, leader->work);
-    memcpy(leader->step, leader->work, dim * sizeof *leader->step);
+    if (self->reuse) {
+        ADABCO_TRY(reuse_reload(context, self->reuse));
+    }
+    return objective_reload(context, objective);
+}
+
+static AdabcoStatus create_metric(AdabcoContext *context, const AdabcoGeometry *geometry,
+                                  const AdabcoMetricOptions *options, Objective *objective) {
+    AdabcoMatrix terms[2];
+    size_t count = 0;
+    ADABCO_TRY(objective_terms(context, objective, 0, terms, &count));
+    /* At the centre, symmetry may hide outer products that appear elsewhere. */
+    const bool separable = context->body->lower && terms[0].rank == 0;
+    const bool radial = context->body->form.scale > 0 && !terms[0].diagonal;
+    const FactorRequest request = {.kind = geometry->kind,
+                                   .terms = terms,
+                                   .count = objective->curvature.form == CURVATURE_NONE ? 1 : 2,
+                                   .rank_may_grow = !separable && !radial,
+                                   .symmetric = true};
+    ADABCO_TRY(metric_create(context, request, options, &objective->metric));
+    /* Only Newton's method uses a factor after the barrier has moved on. */
+    objective->metric->factor->borrows = objective->method == METHOD_DIRECT;
     return ADABCO_OK;
 }
 
-/* Goes against `step`, halving until the point is inside and, when far, the objective falls. */
-static AdabcoStatus take_step(AdabcoContext *context, Leader *leader) {
-    const double decrement = leader->decrement;
-    const bool dual = leader->method == LEADER_DUAL;
-    double before = 0;
-    if (decrement > FAR) {
-        ADABCO_TRY(objective(context, leader, &before));
-    }
-    if (dual) {
-        ADABCO_TRY(dualize_step(context, leader));
-    }
-    double **variable = dual ? &leader->theta : &leader->x;
-    swap(variable, &leader->spare);
-    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
-        const double length = ldexp(1, -halvings);
-        adabco_add_scaled(leader->dim, leader->spare, -length, leader->step, *variable);
-        const AdabcoStatus status = load(context, leader);
-        if (status == ADABCO_OUTSIDE) {
-            continue;
-        }
-        /* Self-concordance vouches for a short step, where rounding may hide the fall. */
-        if (status != ADABCO_OK || length * decrement <= FAR) {
-            return status;
-        }
-        double after = 0;
-        ADABCO_TRY(objective(context, leader, &after));
-        if (after <= before - 0.1 * length * decrement * decrement) {
-            return ADABCO_OK;
-        }
-    }
-    return adabco_fail(context, "no step towards the leader stays inside the body");
+static double tilt_term(const AdabcoLeader *self) {
+    const Objective *objective = &self->objective;
+    return objective->tilt ? adabco_dot(objective->dim, objective->tilt,
+                                        estimates_offset(&self->estimates, objective->x))
+                           : 0;
 }
 
-/* Newton's method, keeping a factor for as long as each step gains enough on the last. */
-static AdabcoStatus newton(AdabcoContext *context, Leader *leader, double tolerance) {
-    const double enough = leader->factor->kind == FACTOR_STRUCTURED ? 0.03 : 0.4;
-    double previous = INFINITY;
-    int final_factors = 0;
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
-        ADABCO_TRY(leader_measure(context, leader));
-        if (leader->decrement <= TOLERANCE || leader->decrement <= tolerance) {
-            return ADABCO_OK;
-        }
-        const bool fresh = !(leader->decrement <= fmin(FAR, enough * previous));
-        if (fresh && leader->decrement < ROUNDING_ZONE && final_factors == MOST_FINAL_FACTORS) {
-            return ADABCO_OK;
-        }
-        if (fresh) {
-            ADABCO_TRY(leader_factor(context, leader, leader->eta));
-            find_step(context, leader);
-            final_factors += leader->decrement < ROUNDING_ZONE;
-        }
-        if (!isfinite(leader->decrement)) {
-            return adabco_fail(context, "the step towards the leader is not finite");
-        }
-        previous = leader->decrement;
-        ADABCO_TRY(take_step(context, leader));
+static AdabcoStatus measure_start(AdabcoContext *context, AdabcoLeader *self) {
+    const Objective *objective = &self->objective;
+    ADABCO_TRY(objective->barrier->type->value(context, objective->barrier->state, &self->minimum));
+    if (objective->tilt) {
+        self->minimum -= tilt_term(self);
+        adabco_scale(objective->dim, -1, objective->tilt, objective->work);
+        ADABCO_TRY(adabco_body_support(context, objective->work, &self->tilt_range, NULL));
+        self->tilt_range += adabco_dot(objective->dim, objective->tilt, objective->x);
     }
-    return adabco_fail(context, "Newton's method did not reach the leader in %d steps", MOST_STEPS);
+    return ADABCO_OK;
 }
 
-AdabcoStatus leader_solve(AdabcoContext *context, Leader *leader, double eta, double tolerance) {
-    const Barrier *barrier = leader->barrier;
-    leader->eta = eta;
-    if (leader->method == LEADER_DIRECT) {
-        if (leader->curvature.form != CURVATURE_NONE) {
-            swap(&leader->x, &leader->spare);
-        }
-        ADABCO_TRY(leader_reload(context, leader));
+AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geometry,
+                                  const AdabcoLeaderOptions *options, AdabcoLeader **leader) {
+    if (!geometry) {
+        return adabco_reject(context, "an algorithm that makes a leader must set `uses_barrier`");
     }
-    for (int resamples = 0;; resamples++) {
-        if (leader->method != LEADER_DIRECT) {
-            ADABCO_TRY(newton(context, leader, tolerance));
-        }
-        bool changed = false;
-        if (barrier->type->resample && resamples < MOST_RESAMPLES) {
-            ADABCO_TRY(barrier->type->resample(context, barrier->state, true, &changed));
-        }
-        if (!changed) {
-            return ADABCO_OK;
-        }
-        leader->redraws++;
-        ADABCO_TRY(leader_reload(context, leader));
+    const AdabcoLeaderOptions chosen = options ? *options : (AdabcoLeaderOptions){0};
+    AdabcoLeader *self = *leader = adabco_allocate(context, 1, sizeof *self);
+    double *y = adabco_doubles(context, context->body->dim);
+    ADABCO_TRY(adabco_allocated(context));
+    *self = (AdabcoLeader){.drift = geometry->drift, .uses_chord = chosen.uses_chord, .y = y};
+    Objective *objective = &self->objective;
+    Barrier *barrier = NULL;
+    ADABCO_TRY(geometry_barrier(context, geometry, &barrier));
+    ADABCO_TRY(objective_create(context, barrier, chosen.curvature, objective));
+    self->estimates = estimates_start(context->body, objective->linear, objective->residual);
+    ADABCO_TRY(create_metric(context, geometry, &chosen.metric, objective));
+    ADABCO_TRY(objective_center(context, objective, chosen.start ? chosen.start : context->start));
+    ADABCO_TRY(measure_start(context, self));
+    if (!objective->metric->factor->cheap && self->drift > 1) {
+        ADABCO_TRY(reuse_create(context, objective, self->drift, self->uses_chord, &self->reuse));
     }
+    objective->metric->seconds = 0; /* so far it was set-up */
+    if (!geometry->leader) {
+        geometry->leader = self;
+        geometry->metric = objective->metric;
+    }
+    return geometry_add_part(
+        context, geometry,
+        (GeometryPart){.object = self, .visit = visit, .metric = objective->metric});
 }
 
-AdabcoStatus leader_center(AdabcoContext *context, Leader *leader) {
-    if (leader->method != LEADER_DIRECT) {
-        ADABCO_TRY(leader_factor(context, leader, 0));
-    }
-    return leader_solve(context, leader, 0, 0);
+const double *adabco_leader_point(const AdabcoLeader *leader) {
+    return leader->objective.x;
 }
 
-void leader_visit(Leader *leader, AdabcoSnapshot *snapshot) {
-    snapshot_visit_module(snapshot, &leader->barrier->type->module, leader->barrier->state);
-    leader_visit_point(leader, snapshot);
+AdabcoMetric *adabco_leader_metric(AdabcoLeader *leader) {
+    return leader->objective.metric;
 }
 
-void leader_visit_point(Leader *leader, AdabcoSnapshot *snapshot) {
-    const size_t bytes = leader->dim * sizeof(double);
-    curvature_visit(&leader->curvature, snapshot);
-    ADABCO_KEEP(snapshot, leader->eta);
-    ADABCO_KEEP(snapshot, leader->decrement);
-    ADABCO_KEEP(snapshot, leader->factorizations);
-    adabco_keep(snapshot, leader->linear, bytes);
-    if (leader->method == LEADER_PRIMAL) {
-        adabco_keep(snapshot, leader->x, bytes);
-    } else if (leader->method == LEADER_DUAL) {
-        adabco_keep(snapshot, leader->theta, bytes);
-    } else if (leader->curvature.form != CURVATURE_NONE) {
-        adabco_keep(snapshot, leader->spare, bytes);
+/* A sampled Hessian's ellipsoid may cross a facet, so each facet is tested. */
+static AdabcoStatus test_facets(AdabcoContext *context, AdabcoLeader *self) {
+    Factor *factor = self->objective.metric->factor;
+    if (!factor->operations->row_lengths || !adabco_body_has_facets(context->body)) {
+        return ADABCO_OK;
     }
+    AdabcoFacets facets;
+    ADABCO_TRY(adabco_body_facets(context, &facets));
+    double *slacks = adabco_doubles(context, facets.count);
+    double *lengths = adabco_doubles(context, facets.count);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(factor->operations->row_lengths(context, factor, facets.rows, lengths));
+    if (!adabco_facets_slacks(context, &facets, self->objective.x, slacks)) {
+        return adabco_fail(context, "the iterate has reached the boundary");
+    }
+    for (size_t i = 0; i < facets.count; i++) {
+        self->max_radius = fmin(self->max_radius, slacks[i] / lengths[i]);
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus adabco_leader_prepare(AdabcoContext *context, AdabcoLeader *leader, uint64_t round,
+                                   double eta, const AdabcoConstants *constants) {
+    Objective *objective = &leader->objective;
+    objective->metric->round = round;
+    objective->metric->drawn = false;
+    leader->prepared = true;
+    leader->delta = USUAL_RADIUS;
+    leader->max_radius = 1;
+    ADABCO_TRY(curvature_add(context, &objective->curvature, constants));
+    if (leader->reuse) {
+        return reuse_prepare(context, leader->reuse, eta, &leader->max_radius);
+    }
+    ADABCO_TRY(objective_factor(context, objective, eta));
+    if (!objective->barrier->traits.approximate) {
+        return ADABCO_OK;
+    }
+    AdabcoContext scratch = context_scratch(context);
+    return context_finish(&scratch, context, test_facets(&scratch, leader));
+}
+
+double adabco_leader_max_radius(const AdabcoLeader *leader) {
+    const AdabcoMetric *metric = leader->objective.metric;
+    return metric->factor->unnormalized ? leader->max_radius / metric_longest_draw(metric)
+                                        : leader->max_radius;
+}
+
+double adabco_leader_chord(const AdabcoContext *context, AdabcoLeader *leader) {
+    AdabcoMetric *metric = leader->objective.metric;
+    return metric->products ? reuse_chord(leader->reuse)
+                            : adabco_metric_chord(context, metric, leader->objective.x);
+}
+
+const double *adabco_leader_play(AdabcoLeader *leader, double delta) {
+    AdabcoMetric *metric = leader->objective.metric;
+    if (!metric->drawn) {
+        return NULL;
+    }
+    leader->delta = fabs(delta);
+    adabco_metric_step(metric, leader->objective.x, delta, leader->y);
+    return leader->y;
+}
+
+static AdabcoStatus check_update(AdabcoContext *context, AdabcoLeader *self, double weight,
+                                 double eta) {
+    if (!self->prepared) {
+        return adabco_fail(context, "a leader must be prepared before each update");
+    }
+    if (!isfinite(weight) || !isfinite(eta)) {
+        return adabco_fail(context, "the gradient estimate or the step size is not finite");
+    }
+    self->prepared = false;
+    return ADABCO_OK;
+}
+
+static AdabcoStatus add_curvature(AdabcoContext *context, AdabcoLeader *self) {
+    Objective *objective = &self->objective;
+    return estimates_add_curvature(context, &self->estimates, &objective->curvature.latest,
+                                   objective->x, objective->work);
+}
+
+/* `along` is NULL unless the estimate is that multiple of the draw's dual. */
+static AdabcoStatus move(AdabcoContext *context, AdabcoLeader *self, const double *along,
+                         double eta) {
+    self->objective.metric->drawn = false;
+    if (self->reuse) {
+        return reuse_follow(context, self->reuse, along, eta, self->delta);
+    }
+    const double delta = self->delta < 1 ? self->delta : 1;
+    const double tolerance = self->drift > 1 ? LOOSE_TOLERANCE * delta : 0;
+    return eta > 0 ? objective_minimize(context, &self->objective, eta, tolerance) : ADABCO_OK;
+}
+
+AdabcoStatus adabco_leader_update(AdabcoContext *context, AdabcoLeader *leader, double weight,
+                                  double eta) {
+    Objective *objective = &leader->objective;
+    if (leader->prepared && !objective->metric->drawn) {
+        return weight == 0 ? leader_update_vector(context, leader, NULL, 0, eta)
+                           : adabco_fail(context, "a leader's update needs a draw from its metric");
+    }
+    ADABCO_TRY(check_update(context, leader, weight, eta));
+    const bool at_once = objective->metric->factor->operations->fused &&
+                         objective->curvature.form <= CURVATURE_SCALAR;
+    estimates_add_draw(&leader->estimates, objective->metric, weight,
+                       at_once ? objective->curvature.latest.scale : 0, objective->x);
+    if (!at_once) {
+        ADABCO_TRY(add_curvature(context, leader));
+    }
+    return move(context, leader, &weight, eta);
+}
+
+AdabcoStatus leader_update_vector(AdabcoContext *context, AdabcoLeader *leader,
+                                  const double *vector, double weight, double eta) {
+    const double size = vector ? adabco_norm(leader->objective.dim, vector) : 0;
+    ADABCO_TRY(check_update(context, leader, weight * size, eta));
+    estimates_add_vector(&leader->estimates, vector, weight, 0, leader->objective.x);
+    ADABCO_TRY(add_curvature(context, leader));
+    return move(context, leader, NULL, eta);
+}
+
+AdabcoStatus adabco_leader_update_gradient(AdabcoContext *context, AdabcoLeader *leader,
+                                           const double *gradient, double eta) {
+    return leader_update_vector(context, leader, gradient, 1, eta);
+}
+
+AdabcoStatus adabco_leader_barrier_value(AdabcoContext *context, AdabcoLeader *leader,
+                                         double *value) {
+    const Barrier *barrier = leader->objective.barrier;
+    ADABCO_TRY(leader->reuse ? reuse_barrier_value(context, leader->reuse, value)
+                             : barrier->type->value(context, barrier->state, value));
+    *value -= leader->minimum + tilt_term(leader);
+    return ADABCO_OK;
+}
+
+AdabcoStatus adabco_leader_estimated_regret(AdabcoContext *context, AdabcoLeader *leader,
+                                            double *bound) {
+    const Objective *objective = &leader->objective;
+    const size_t dim = objective->dim;
+    if (objective->barrier->traits.approximate || objective->eta == 0) {
+        *bound = NAN;
+        return ADABCO_OK;
+    }
+    double value = 0;
+    ADABCO_TRY(adabco_leader_barrier_value(context, leader, &value));
+    /* A self-concordant function is within its squared Newton decrement of its minimum. */
+    const double gap =
+        leader->reuse ? reuse_gap(leader->reuse) : objective->decrement * objective->decrement;
+    const double *origin = leader->estimates.origin;
+    const double *z = estimates_offset(&leader->estimates, objective->x);
+    double sum = adabco_dot(dim, objective->linear, z);
+    if (objective->curvature.form != CURVATURE_NONE) {
+        ADABCO_TRY(
+            adabco_matrix_apply(context, &objective->curvature.total, dim, z, objective->work));
+        sum += adabco_dot(dim, objective->work, z) / 2;
+        sum += origin ? adabco_dot(dim, objective->work, origin) : 0;
+    }
+    *bound = leader->estimates.paid - sum + (gap - value + leader->tilt_range) / objective->eta;
+    return ADABCO_OK;
 }

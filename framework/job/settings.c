@@ -1,5 +1,7 @@
 #include "job/settings.h"
 
+#include "linalg/factor.h"
+
 static const AdabcoParameter top_parameters[] = {
     {"rounds", ADABCO_COUNT, offsetof(Settings, rounds), "auto", "[1, 1e12]", NULL,
      "the horizon T; by default the rows of the loss's file, or 10000"},
@@ -13,12 +15,12 @@ static const AdabcoParameter top_parameters[] = {
      "ranks that share one run"},
     {"skip_inapplicable", ADABCO_FLAG, offsetof(Settings, skip_inapplicable), "false", NULL, NULL,
      "leave out, and list, the combinations of a sweep that do not apply"},
+    {"start", ADABCO_VECTOR, offsetof(Settings, start), NULL, NULL, NULL,
+     "the first iterate, inside the domain; by default the algorithm's own centre"},
     {0}};
 
-static const char *const factor_names[] = {"auto", "structured", "eigen", "cholesky", NULL};
-
 static const AdabcoParameter geometry_parameters[] = {
-    {"factor", ADABCO_CHOICE, offsetof(Settings, factor), "auto", NULL, factor_names,
+    {"factor", ADABCO_CHOICE, offsetof(Settings, factor), "auto", NULL, factor_kind_names,
      "how the metric is factored; auto is structured where that applies, otherwise eigen"},
     {"drift", ADABCO_REAL, offsetof(Settings, drift), "1.25", "[1, 4]", NULL,
      "a dense factor is kept while the metric stays within this factor, squared; 1 renews it "

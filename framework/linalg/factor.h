@@ -7,11 +7,37 @@
 #include "linalg/hull.h"
 
 #include <adabco/matrix.h>
+#include <adabco/random.h>
 
+/* The values of geometry.factor, and their names, which end with NULL. */
 typedef enum { FACTOR_AUTO, FACTOR_STRUCTURED, FACTOR_EIGEN, FACTOR_CHOLESKY } FactorKind;
+
+extern const char *const factor_kind_names[];
 
 typedef struct Factor Factor;
 
+/* adabco_normals or adabco_signs */
+typedef void RandomEntries(AdabcoRandom *random, uint64_t position, size_t count, double *out);
+
+/* For a factor that holds one draw u, and saves passes over memory by never storing F u or F^-T u.
+ * A `compute` ends the draw. */
+typedef struct {
+    /* u as in `sample`, from the entries at `position` on; or, given `needs_spectrum`, the unit
+     * eigenvector of an index, times a sign. */
+    void (*draw)(Factor *factor, RandomEntries *entries, AdabcoRandom *random, uint64_t position);
+    void (*draw_axis)(Factor *factor, size_t index, double sign);
+
+    /* y = x + delta F u, with NULL for x = 0; and dual = F^-T u. */
+    void (*step)(Factor *factor, const double *x, double delta, double *y);
+    void (*dual)(Factor *factor, double *dual);
+
+    /* With g = weight F^-T u, up to a normal of the hull: sum += g - ridge x, and returns
+     * g . z - ridge |z|^2 / 2 for z = x - origin. A NULL origin is 0. */
+    double (*accumulate)(Factor *factor, double weight, double ridge, const double *x,
+                         const double *origin, double *sum);
+} FusedOperations;
+
+/* The first four are required. Any other may be NULL. */
 typedef struct {
     /* A = the sum of the terms, which may change afterwards. Fails if A is not finite and positive
      * definite. */
@@ -25,37 +51,49 @@ typedef struct {
     AdabcoStatus (*trace)(AdabcoContext *context, Factor *factor, const AdabcoMatrix *matrix,
                           double *trace);
 
-    /* `steps` holds `count` vectors of standard normals on entry. Each gives a uniform unit vector
-     * u of the hull's dimension, and is replaced by F u; `duals` receives F^-T u = A F u. For
-     * FACTOR_EIGEN, F is the symmetric root, which does not depend on the process grid. */
+    /* `steps` holds `count` vectors z of independent entries on entry. Each is replaced by F u, and
+     * `duals` receives F^-T u = A F u. Here u is z's part in the hull, of dimension n, scaled to
+     * length 1 or, if the factor is `unnormalized`, divided by sqrt(n). */
     AdabcoStatus (*sample)(AdabcoContext *context, Factor *factor, size_t count, double *steps,
                            double *duals);
 
-    /* Where the eigenvalues are known, else NULL: those of A^(-1/2), largest first, and for the
+    /* The eigenvalues of A^(-1/2), largest first; their sum; and for the
      * unit eigenvector v of a given index, A^(-1/2) v and A^(1/2) v. */
     void (*spectrum)(const Factor *factor, double *eigenvalues);
+    double (*root_trace)(const Factor *factor);
     void (*axis)(const AdabcoContext *context, Factor *factor, size_t index, double *step,
                  double *dual);
 
-    /* Dense factors only: lengths[i] = |F' a_i|, for every row. */
+    /* lengths[i] = |F' a_i|, for every row. */
     AdabcoStatus (*row_lengths)(AdabcoContext *context, Factor *factor, const AdabcoRows *rows,
                                 double *lengths);
 
-    /* Dense factors only: `solve` in place for `count` vectors, one after another. */
+    /* A faster factor_solve_block. */
     void (*solve_block)(const AdabcoContext *context, Factor *factor, size_t count,
                         double *vectors);
 
-    /* FACTOR_EIGEN only: makes the metric what `compute` was given plus `amount` times I. Returns
+    /* Makes the metric what `compute` was given plus `amount` times I. Returns
      * false, and changes nothing, if cancellation would cost too much accuracy. */
     bool (*shift)(Factor *factor, double amount);
+
+    const FusedOperations *fused;
 } FactorOperations;
 
 /* The first member of each implementation. */
 struct Factor {
     const FactorOperations *operations;
-    FactorKind kind;
+    FactorKind kind; /* for the archive's job; ask the other fields what it can do */
     size_t dim;
     const Hull *hull;
+
+    bool cheap;    /* `compute` costs about as much as a draw, so a factor is never reused */
+    bool diagonal; /* the latest F is known to be */
+
+    bool needs_spectrum; /* as requested: `compute` fails if it no longer knows the eigenvalues */
+    bool unnormalized;   /* set by the owner; see `sample` */
+
+    /* Set by an owner that leaves the terms' arrays unchanged while the factor is in use. */
+    bool borrows;
 
     /* Set by an owner that checks its own results: a dense Cholesky `compute` then gives a nearby
      * matrix's factor where it would have failed for want of accuracy. */
@@ -66,8 +104,37 @@ struct Factor {
     bool unchecked;
 };
 
+/* What a factor is wanted for. Zero is a good default for all but `dim`. */
+typedef struct {
+    FactorKind kind; /* the user's choice, which is refused if it cannot serve */
+    size_t dim;
+    const Hull *hull;
+
+    /* Terms with the parts of those that `compute` will get, the first positive definite. None
+     * stands for any matrix at all. Likewise a matrix for `trace`, or NULL. */
+    const AdabcoMatrix *terms;
+    size_t count;
+    const AdabcoMatrix *traced;
+    bool rank_may_grow; /* later terms may have more outer products */
+
+    bool spectrum;  /* root_trace and eigenvectors are needed; with no terms, `spectrum` too */
+    bool symmetric; /* a dense F should be the symmetric root, with its eigenvalues */
+} FactorRequest;
+
+/* The one constructor, and the kind that it would make. A factor's memory, which may grow in
+ * `compute`, is that of the context given here. */
+AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor);
+FactorKind factor_choose(const FactorRequest *request);
+
+/* n, the dimension of the hull. */
+size_t factor_order(const Factor *factor);
+
+/* `solve` in place for `count` vectors, one after another. */
+void factor_solve_block(const AdabcoContext *context, Factor *factor, size_t count,
+                        double *vectors);
+
 /* Diagonal plus low rank, with a positive diagonal and at most a few equalities: O(dim) work for a
- * fixed rank. Its memory, which may grow in `compute`, is that of the context given here. */
+ * fixed rank. */
 AdabcoStatus structured_factor_create(AdabcoContext *context, size_t dim, const Hull *hull,
                                       Factor **factor);
 

@@ -39,6 +39,9 @@ struct Experiment {
 
     AdabcoSnapshot first_state; /* of the learner and the loss, to return to after a rehearsal */
     double *x, *y, *gradient;
+    double *feedback; /* a value for each point of the round */
+    size_t feedback_size;
+    double queries; /* the points so far */
 };
 
 static double single_constant(const AdabcoConstants *constants, unsigned flag, double value) {
@@ -74,7 +77,8 @@ static ExperimentFacts gather_facts(const Experiment *self) {
         .has_eta = !isnan(reported->eta),
         .has_delta = !isnan(reported->delta),
         .has_bound = !isnan(reported->bound),
-        .has_spectrum = geometry && geometry->kind == FACTOR_EIGEN && !isnan(reported->delta)};
+        .has_spectrum =
+            geometry && geometry->metric->factor->operations->spectrum && !isnan(reported->delta)};
 }
 
 static void add_column(Experiment *self, const AdabcoColumn *column) {
@@ -155,11 +159,11 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
         ADABCO_TRY(keep_first_state(self));
     }
     ADABCO_TRY(fixed_points_create(&self->oracle, self->facts.has_regret, &self->fixed_points));
+    if (self->learner.algorithm->feedback == ADABCO_MANY_VALUES) {
+        ADABCO_TRY(adabco_record(context, "queries", "the points played so far", &self->queries));
+    }
     ADABCO_TRY(gather_columns(self));
     self->seconds.setup = clock_seconds() - start;
-    if (self->learner.geometry) {
-        self->learner.geometry->leader.factor_seconds = 0;
-    }
     *experiment = self;
     return ADABCO_OK;
 }
@@ -171,7 +175,7 @@ const ExperimentFacts *experiment_facts(const Experiment *experiment) {
 ExperimentSeconds experiment_seconds(const Experiment *experiment) {
     ExperimentSeconds seconds = experiment->seconds;
     const AdabcoGeometry *geometry = experiment->learner.geometry;
-    seconds.factor = geometry ? geometry->leader.factor_seconds : 0;
+    seconds.factor = geometry ? geometry_factor_seconds(geometry) : 0;
     return seconds;
 }
 
@@ -215,13 +219,17 @@ static AdabcoStatus settle_accounts(Experiment *self, double loss) {
 static AdabcoStatus describe_query(Experiment *self, const AdabcoQuery *query, Row *row) {
     AdabcoContext *context = &self->problem->context;
     const Barrier *barrier = &self->problem->barrier;
-    if (!(adabco_body_gauge(context, query->y) <= LARGEST_GAUGE)) {
-        return adabco_fail(context, "the played point is outside the body; `adabco check` tests "
-                                    "whether a barrier is at fault");
+    for (size_t k = 0; k < query->count; k++) {
+        const double *y = adabco_query_point(query, self->facts.dim, k);
+        if (!(adabco_body_gauge(context, y) <= LARGEST_GAUGE)) {
+            return adabco_fail(context, "the played point is outside the body; `adabco check` "
+                                        "tests whether a barrier is at fault");
+        }
     }
     row->x = memcpy(self->x, query->x, self->facts.dim * sizeof *self->x);
     row->y = memcpy(self->y, query->y, self->facts.dim * sizeof *self->y);
-    row->spectrum = self->facts.has_spectrum ? geometry_spectrum(self->learner.geometry) : NULL;
+    row->spectrum =
+        self->facts.has_spectrum ? metric_spectrum(self->learner.geometry->metric) : NULL;
     row->sampling_error = NAN;
     if (self->facts.approximate && barrier->type->sampling_error) {
         return barrier->type->sampling_error(context, barrier->state, &row->sampling_error);
@@ -239,11 +247,34 @@ static AdabcoStatus describe_outcome(Experiment *self, Row *row) {
     row->regret = self->facts.has_regret ? sum_value(accounts->regret) : NAN;
     row->dynamic_regret =
         self->facts.has_dynamic_regret ? sum_value(accounts->dynamic_regret) : NAN;
-    row->factorizations = geometry ? geometry->leader.factorizations : 0;
+    row->factorizations = geometry ? geometry_factorizations(geometry) : 0;
     ADABCO_TRY(adabco_learner_report(&self->learner, &row->report, NULL));
     for (size_t k = 0; k < ADABCO_MOST_COLUMNS; k++) {
         row->declared[k] = k < self->facts.declared_count ? *self->declared[k] : NAN;
     }
+    return ADABCO_OK;
+}
+
+/* Fills in the feedback, and gives the mean loss of the query's points. */
+static AdabcoStatus evaluate(Experiment *self, const AdabcoQuery *query, double *loss) {
+    AdabcoContext *context = &self->problem->context;
+    if (query->count > self->feedback_size) {
+        adabco_release(context, self->feedback);
+        self->feedback_size = 2 * query->count;
+        self->feedback = adabco_doubles(context, self->feedback_size);
+        ADABCO_TRY(adabco_allocated(context));
+    }
+    double sum = 0;
+    for (size_t k = 0; k < query->count; k++) {
+        double value = 0;
+        ADABCO_TRY(
+            oracle_value(&self->oracle, adabco_query_point(query, self->facts.dim, k), &value));
+        self->feedback[k] =
+            oracle_feedback(&self->oracle, self->learner.round + 1, (unsigned)k, value);
+        sum += value;
+    }
+    *loss = query->count == 1 ? sum : sum / (double)query->count;
+    self->queries += self->ready ? (double)query->count : 0;
     return ADABCO_OK;
 }
 
@@ -254,17 +285,10 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
     const AdabcoConstants *constants = NULL;
     AdabcoQuery query;
     double loss = 0;
-    double feedback[2];
     ADABCO_TRY(oracle_begin(oracle, round, &constants));
     ADABCO_TRY(adabco_learner_ask(&self->learner, constants, &query, NULL));
-    ADABCO_TRY(oracle_value(oracle, query.y, &loss));
-    feedback[0] = feedback[1] = oracle_feedback(oracle, round, 0, loss);
-    if (kind == ADABCO_TWO_VALUES) {
-        double second = 0;
-        ADABCO_TRY(oracle_value(oracle, query.second_y, &second));
-        feedback[1] = oracle_feedback(oracle, round, 1, second);
-        loss = (loss + second) / 2;
-    } else if (kind == ADABCO_GRADIENT) {
+    ADABCO_TRY(evaluate(self, &query, &loss));
+    if (kind == ADABCO_GRADIENT) {
         ADABCO_TRY(oracle_gradient(oracle, query.y, self->gradient));
     }
     if (self->ready) {
@@ -275,7 +299,7 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
         ADABCO_TRY(fixed_points_report(&self->fixed_points, round, self->comparator_loss));
         ADABCO_TRY(describe_query(self, &query, row));
         row->loss = loss + self->problem->loss_settings.offset;
-        row->feedback = (feedback[0] + feedback[1]) / 2;
+        row->feedback = adabco_sum(query.count, self->feedback) / (double)query.count;
     }
     if (oracle->loss->account) {
         ADABCO_TRY(oracle->loss->account(&self->problem->context, oracle->state, &query));
@@ -283,8 +307,8 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
     if (self->facts.reactive && oracle->loss->observe) {
         oracle->loss->observe(&self->problem->context, oracle->state, query.y);
     }
-    ADABCO_TRY(adabco_learner_tell(&self->learner,
-                                   kind == ADABCO_GRADIENT ? self->gradient : feedback, NULL));
+    ADABCO_TRY(adabco_learner_tell(
+        &self->learner, kind == ADABCO_GRADIENT ? self->gradient : self->feedback, NULL));
     return row ? describe_outcome(self, row) : ADABCO_OK;
 }
 
@@ -338,6 +362,7 @@ AdabcoStatus experiment_prepare(Experiment *experiment, uint64_t rounds, bool *r
 
 AdabcoStatus experiment_visit(Experiment *experiment, AdabcoSnapshot *snapshot) {
     ADABCO_KEEP(snapshot, experiment->accounts);
+    ADABCO_KEEP(snapshot, experiment->queries);
     ADABCO_KEEP(snapshot, experiment->ready);
     ADABCO_KEEP(snapshot, experiment->comparator_gap);
     ADABCO_KEEP(snapshot, experiment->comparator_loss);

@@ -10,6 +10,8 @@
 /* A feedback may pass a tight bound by rounding alone. */
 static const double BOUND_SLACK = 1 + 1e-12;
 
+static const double START_ROUNDING = 1e-6;
+
 static const struct {
     unsigned flag;
     size_t offset;
@@ -52,6 +54,41 @@ static void copy_constants(AdabcoLearner *learner, const AdabcoConstants *consta
     }
 }
 
+/* A typed point satisfies the equalities only to so many digits, and is moved onto them. */
+static AdabcoStatus take_start(AdabcoContext *context, const AdabcoAlgorithm *algorithm,
+                               AdabcoVector given) {
+    const AdabcoBody *body = context->body;
+    if (!algorithm->uses_barrier && !algorithm->takes_start) {
+        return adabco_reject(context, "start: %s chooses its own first point",
+                             algorithm->module.name);
+    }
+    if (given.count != 1 && given.count != body->dim) {
+        return adabco_reject(context, "start has %zu numbers, but the domain has %zu coordinates",
+                             given.count, body->dim);
+    }
+    double *start = adabco_doubles(context, body->dim), *moved = adabco_doubles(context, body->dim);
+    ADABCO_TRY(adabco_allocated(context));
+    for (size_t i = 0; i < body->dim; i++) {
+        start[i] = given.values[given.count == 1 ? 0 : i];
+    }
+    if (body->intrinsic_dim < body->dim) {
+        adabco_add_scaled(body->dim, start, -1, body->center, moved);
+        adabco_body_flatten(body, moved);
+        adabco_add_scaled(body->dim, body->center, 1, moved, moved);
+        const double miss = sqrt(adabco_squared_distance(body->dim, start, moved));
+        if (!(miss <= START_ROUNDING * adabco_norm(body->dim, moved))) {
+            return adabco_reject(context, "start: the point is %.3g from the domain's equalities",
+                                 miss);
+        }
+        start = moved;
+    }
+    if (!(adabco_body_gauge(context, start) < 1)) {
+        return adabco_reject(context, "start: the point must be strictly inside the domain");
+    }
+    context->start = start;
+    return ADABCO_OK;
+}
+
 AdabcoStatus learner_create(Problem *problem, const AdabcoConstants *constants, const char *teller,
                             AdabcoLearner *learner) {
     AdabcoContext *context = &problem->context;
@@ -67,6 +104,9 @@ AdabcoStatus learner_create(Problem *problem, const AdabcoConstants *constants, 
         return adabco_reject(context, "%s declares a bound of 0, so there is nothing to learn",
                              teller);
     }
+    if (problem->settings.start.count > 0) {
+        ADABCO_TRY(take_start(context, algorithm, problem->settings.start));
+    }
     if (algorithm->uses_barrier) {
         ADABCO_TRY(problem_build_barrier(problem));
         ADABCO_TRY(geometry_create(context, &problem->barrier, (FactorKind)problem->settings.factor,
@@ -76,14 +116,14 @@ AdabcoStatus learner_create(Problem *problem, const AdabcoConstants *constants, 
     }
     ADABCO_TRY(algorithm->create(context, learner->state, &learner->constants, learner->geometry,
                                  &learner->reported));
-    if (learner->geometry && !learner->geometry->path) {
+    if (learner->geometry && !learner->geometry->leader) {
         return adabco_reject(context,
                              "algorithm.kind: %s uses a barrier, so its `create` must "
-                             "call adabco_geometry_start",
+                             "call adabco_geometry_start, or make a leader or a mirror",
                              algorithm->module.name);
     }
     problem->settings.factor =
-        learner->geometry ? (int)learner->geometry->kind : problem->settings.factor;
+        learner->geometry ? (int)learner->geometry->metric->factor->kind : problem->settings.factor;
     return ADABCO_OK;
 }
 
@@ -156,6 +196,25 @@ static AdabcoStatus check_turn(AdabcoLearner *learner, bool asked) {
     return ADABCO_OK;
 }
 
+static AdabcoStatus check_query(AdabcoLearner *learner, AdabcoQuery *query) {
+    const AdabcoFeedback kind = learner->algorithm->feedback;
+    if (kind != ADABCO_MANY_VALUES) {
+        query->count = kind == ADABCO_TWO_VALUES ? 2 : 1;
+    }
+    if (kind != ADABCO_TWO_VALUES) {
+        query->second_y = NULL;
+    }
+    if (!query->x || !query->y || (kind == ADABCO_TWO_VALUES && !query->second_y) ||
+        query->count == 0 || query->count > ADABCO_MOST_POINTS) {
+        return adabco_fail(&learner->problem->context,
+                           "%s gave a query that does not fit its feedback: it needs x, y and, for "
+                           "two values, second_y; or, for many, a count from 1 to %d",
+                           learner->algorithm->module.name, ADABCO_MOST_POINTS);
+    }
+    learner->points = query->count;
+    return ADABCO_OK;
+}
+
 static AdabcoStatus ask(AdabcoLearner *learner, const AdabcoConstants *constants,
                         AdabcoQuery *query) {
     AdabcoContext *context = &learner->problem->context;
@@ -167,10 +226,13 @@ static AdabcoStatus ask(AdabcoLearner *learner, const AdabcoConstants *constants
         const unsigned needs = learner->constants.declared & (ADABCO_LIPSCHITZ | ADABCO_SMOOTHNESS);
         ADABCO_TRY(check_constants(learner, constants, needs, "the round"));
     }
-    query->second_y = NULL;
-    const AdabcoStatus status =
+    *query = (AdabcoQuery){0};
+    AdabcoStatus status =
         learner->algorithm->ask(context, learner->state, learner->round + 1,
                                 constants ? constants : &learner->constants, query);
+    if (status == ADABCO_OK) {
+        status = check_query(learner, query);
+    }
     learner->asked = true;
     learner->broken = status != ADABCO_OK;
     return status;
@@ -184,7 +246,7 @@ static AdabcoStatus check_feedback(AdabcoLearner *learner, const double *feedbac
         return isfinite(total) ? ADABCO_OK : adabco_fail(context, "the gradient is not finite");
     }
     const AdabcoConstants *constants = &learner->constants;
-    for (size_t k = 0; k < (kind == ADABCO_TWO_VALUES ? 2 : 1); k++) {
+    for (size_t k = 0; k < learner->points; k++) {
         if (!isfinite(feedback[k])) {
             return adabco_fail(context, "the feedback is %s",
                                isnan(feedback[k]) ? "NaN" : "infinite");

@@ -16,6 +16,7 @@ struct AdabcoLearner {
     AdabcoReport reported;              /* NaN where the algorithm has no such number */
 
     uint64_t round; /* rounds finished */
+    size_t points;  /* of the latest query */
     bool asked;     /* the next one has begun */
     bool broken;    /* a round failed half way */
 };

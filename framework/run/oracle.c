@@ -77,11 +77,16 @@ AdabcoStatus oracle_gradient(Oracle *oracle, const double *x, double *gradient) 
     return ADABCO_OK;
 }
 
+/* Rounds stay below 2^40, so further points take positions beyond those of the first two. */
+static uint64_t noise_position(uint64_t round, unsigned point) {
+    return ((uint64_t)(point / 2) << 41) + 2 * round + point % 2;
+}
+
 double oracle_feedback(Oracle *oracle, uint64_t round, unsigned point, double value) {
     const LossSettings *settings = &oracle->problem->loss_settings;
     if (settings->noise == 0) {
         return value + settings->offset;
     }
-    const double uniform = adabco_uniform(&oracle->noise, 2 * round + point);
+    const double uniform = adabco_uniform(&oracle->noise, noise_position(round, point));
     return value + settings->offset + NOISE_REACH * settings->noise * (2 * uniform - 1);
 }

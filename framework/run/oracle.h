@@ -29,7 +29,7 @@ AdabcoStatus oracle_value(Oracle *oracle, const double *x, double *value);
 AdabcoStatus oracle_least(Oracle *oracle, double *value);
 AdabcoStatus oracle_gradient(Oracle *oracle, const double *x, double *gradient);
 
-/* The feedback for a value, at the round's first (0) or second (1) point. */
+/* The feedback for a value, at the round's point of a given index. */
 double oracle_feedback(Oracle *oracle, uint64_t round, unsigned point, double value);
 
 #endif

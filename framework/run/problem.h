@@ -2,8 +2,8 @@
 #ifndef RUN_PROBLEM_H
 #define RUN_PROBLEM_H
 
+#include "domains/barrier.h"
 #include "domains/domain.h"
-#include "geometry/barrier.h"
 #include "job/settings.h"
 
 /* Keeps the latest body, so that the runs of a sweep that share a domain build it once. Start it

@@ -1,6 +1,6 @@
 /* A learner that reuses its factor, audited each round by a second one that solves in full. */
 #include "core/snapshot.h"
-#include "geometry/reuse.h"
+#include "geometry/leader.h"
 #include "linalg/lapack.h"
 #include "run/learner.h"
 #include "support/suite.h"
@@ -108,19 +108,19 @@ static void ask(Player *player, uint64_t round, AdabcoQuery *query) {
     for (size_t i = 0; i < player->dim; i++) {
         player->varying[i] = 1 + sin((double)(round * (i + 1)));
     }
-    const Curvature *curvature = &player->geometry->leader.curvature;
+    const Curvature *curvature = &player->geometry->leader->objective.curvature;
     AdabcoConstants constants = player->constants;
     if (curvature->form == CURVATURE_SCALAR && round % 60 == 0) {
         constants.strong_convexity = -curvature->total.scale * (round % 120 ? 0.5 : 0.999);
     }
-    double room = 0;
+    double max_radius = 0;
     REQUIRE_OK(player->context->error,
                adabco_geometry_prepare(player->context, player->geometry, round, eta_of(round - 1),
-                                       &constants, &room));
-    CU_ASSERT(room > 0.5 && room <= 1);
+                                       &constants, &max_radius));
+    CU_ASSERT(max_radius > 0.5 && max_radius <= 1);
     query->x = adabco_geometry_point(player->geometry);
-    REQUIRE_OK(player->context->error,
-               adabco_geometry_play(player->context, player->geometry, 0.9999 * room, &query->y));
+    REQUIRE_OK(player->context->error, adabco_geometry_play(player->context, player->geometry,
+                                                            0.9999 * max_radius, &query->y));
 }
 
 /* Steps of local length up to 0.15 that push towards the boundary, and a rare one of 3. */
@@ -131,7 +131,7 @@ static void tell(Player *player, uint64_t round, const AdabcoQuery *query) {
 }
 
 static void invert_metric(Player *player, double *inverse) {
-    Factor *factor = player->geometry->leader.factor;
+    Factor *factor = player->geometry->metric->factor;
     memset(inverse, 0, player->dim * player->dim * sizeof *inverse);
     for (size_t i = 0; i < player->dim; i++) {
         inverse[i * player->dim + i] = 1;
@@ -151,12 +151,12 @@ static bool dominates(size_t dim, const double *a, const double *b) {
 
 static void audit_metric(Player *player, Player *auditor, double eta) {
     double reused[MOST_DIM * MOST_DIM], fresh[MOST_DIM * MOST_DIM];
-    Leader *leader = &auditor->geometry->leader;
-    REQUIRE_OK(auditor->context->error,
-               barrier_load(auditor->context, leader->barrier, player->geometry->leader.x));
+    Objective *leader = &auditor->geometry->leader->objective;
+    REQUIRE_OK(auditor->context->error, barrier_load(auditor->context, leader->barrier,
+                                                     player->geometry->leader->objective.x));
     const AdabcoMatrix own = leader->curvature.total;
-    leader->curvature.total = player->geometry->leader.curvature.total;
-    REQUIRE_OK(auditor->context->error, leader_factor(auditor->context, leader, eta));
+    leader->curvature.total = player->geometry->leader->objective.curvature.total;
+    REQUIRE_OK(auditor->context->error, objective_factor(auditor->context, leader, eta));
     leader->curvature.total = own;
     invert_metric(player, reused);
     invert_metric(auditor, fresh);
@@ -165,8 +165,8 @@ static void audit_metric(Player *player, Player *auditor, double eta) {
 
 /* The point of the sampled ellipsoid that reaches furthest along each of a few directions. */
 static void audit_ellipsoid(Player *player, const AdabcoQuery *query) {
-    const Reuse *reuse = player->geometry->path_state;
-    Factor *factor = player->geometry->leader.factor;
+    const Reuse *reuse = player->geometry->leader->reuse;
+    Factor *factor = player->geometry->metric->factor;
     const size_t dim = player->dim, facets = reuse->anchor.facets.count;
     double normal[MOST_DIM], point[MOST_DIM];
     for (size_t i = 0; i < (facets ? facets : 1); i++) {
@@ -177,27 +177,29 @@ static void audit_ellipsoid(Player *player, const AdabcoQuery *query) {
         }
         factor->operations->solve(player->context, factor, normal, point);
         adabco_add_scaled(dim, query->x,
-                          player->geometry->delta / sqrt(adabco_dot(dim, normal, point)), point,
-                          point);
+                          player->geometry->leader->delta / sqrt(adabco_dot(dim, normal, point)),
+                          point, point);
         CU_ASSERT(adabco_body_gauge(player->context, point) < 1);
     }
 }
 
-/* The certificate's lead must be above the true one, and not by much. */
+/* The estimated regret must be above the true one, and not by much. */
 static void audit_leader(Player *player, Player *auditor) {
-    AdabcoGeometry *exact = auditor->geometry;
-    const double eta = player->geometry->leader.eta;
+    AdabcoLeader *exact = auditor->geometry->leader;
+    const double eta = player->geometry->leader->objective.eta;
     if (eta == 0) {
         return;
     }
     double claimed = 0, actual = 0;
     REQUIRE_OK(player->context->error,
-               adabco_geometry_lead(player->context, player->geometry, &claimed));
-    leader_copy(&player->geometry->leader, &exact->leader);
-    exact->paid = player->geometry->paid;
-    REQUIRE_OK(auditor->context->error, leader_reload(auditor->context, &exact->leader));
-    REQUIRE_OK(auditor->context->error, leader_solve(auditor->context, &exact->leader, eta, 0));
-    REQUIRE_OK(auditor->context->error, adabco_geometry_lead(auditor->context, exact, &actual));
+               adabco_leader_estimated_regret(player->context, player->geometry->leader, &claimed));
+    objective_copy(&player->geometry->leader->objective, &exact->objective);
+    exact->estimates.paid = player->geometry->leader->estimates.paid;
+    REQUIRE_OK(auditor->context->error, objective_reload(auditor->context, &exact->objective));
+    REQUIRE_OK(auditor->context->error,
+               objective_minimize(auditor->context, &exact->objective, eta, 0));
+    REQUIRE_OK(auditor->context->error,
+               adabco_leader_estimated_regret(auditor->context, exact, &actual));
     CU_ASSERT(eta * (claimed - actual) > -1e-9);
     CU_ASSERT(eta * (claimed - actual) < 0.05);
 }
@@ -225,7 +227,7 @@ static void metric_ellipsoid_and_certificate_hold_every_round(void) {
         if (CU_get_number_of_failures() > failures) {
             fprintf(stderr, "in case %zu\n", k);
         }
-        factorizations += player.geometry->leader.factorizations;
+        factorizations += player.geometry->metric->kept.factorizations;
         close_player(&player);
         close_player(&auditor);
     }
@@ -256,18 +258,18 @@ static void restoring_and_reporting_change_no_bit(void) {
                 interrupt(&interrupted, &CASES[k]);
             }
             AdabcoQuery first, second;
-            double lead = 0;
+            double bound = 0;
             ask(&steady, round, &first);
             ask(&interrupted, round, &second);
             CU_ASSERT(memcmp((const char *)first.y, (const char *)second.y,
                              steady.dim * sizeof(double)) == 0);
             tell(&steady, round, &first);
             tell(&interrupted, round, &second);
-            REQUIRE_OK(steady.context->error,
-                       adabco_geometry_lead(steady.context, steady.geometry, &lead));
+            REQUIRE_OK(steady.context->error, adabco_leader_estimated_regret(
+                                                  steady.context, steady.geometry->leader, &bound));
         }
-        CU_ASSERT(steady.geometry->leader.factorizations ==
-                  interrupted.geometry->leader.factorizations);
+        CU_ASSERT(steady.geometry->metric->kept.factorizations ==
+                  interrupted.geometry->metric->kept.factorizations);
         close_player(&steady);
         close_player(&interrupted);
     }

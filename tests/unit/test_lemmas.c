@@ -1,4 +1,5 @@
 /* The lemmas in the appendix of Mohri and Yang, as properties of real runs. */
+#include "geometry/leader.h"
 #include "run/experiment.h"
 #include "run/learner.h"
 #include "support/jobs.h"
@@ -45,7 +46,7 @@ static void check_unbiased(const char *settings, double mean_slope) {
         REQUIRE_OK(error, adabco_learner_tell(learner, &loss, &error));
     }
     double mean[DIM];
-    adabco_scale(DIM, 1.0 / ROUNDS, learner->geometry->leader.linear, mean);
+    adabco_scale(DIM, 1.0 / ROUNDS, learner->geometry->leader->objective.linear, mean);
     adabco_body_flatten(learner->problem->context.body, mean);
     for (size_t i = 0; i < DIM; i++) {
         ASSERT_CLOSE(mean[i], SLOPE[i] - mean_slope, 0.06);

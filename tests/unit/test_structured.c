@@ -1,5 +1,5 @@
 /* The structured factor against plain products with the matrix that it was given. */
-#include "linalg/structured/factor.h"
+#include "linalg/factor.h"
 #include "support/suite.h"
 
 #include <adabco/kernel.h>
@@ -30,7 +30,7 @@ static double relative_distance(const double *a, const double *b) {
 static void check_factor(AdabcoContext *context, const AdabcoMatrix *matrix, const Hull *hull) {
     Factor *factor = NULL;
     REQUIRE_OK(context->error, structured_factor_create(context, DIM, hull, &factor));
-    ((Structured *)factor)->borrows = true;
+    factor->borrows = true;
     REQUIRE_OK(context->error, factor->operations->compute(context, factor, matrix, 1));
     AdabcoRandom random;
     adabco_random_start(&random, 1, 0, "directions");

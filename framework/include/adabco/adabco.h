@@ -35,8 +35,8 @@ AdabcoFeedback adabco_learner_feedback(const AdabcoLearner *learner);
 AdabcoStatus adabco_learner_ask(AdabcoLearner *learner, const AdabcoConstants *constants,
                                 AdabcoQuery *query, AdabcoError *error);
 
-/* Ends the round with one value, two values or a gradient. Feedback that is not finite, or is above
- * the declared bound, is refused and leaves the round open. */
+/* Ends the round with a value for each point of the query, or a gradient. Feedback that is not
+ * finite, or is above the declared bound, is refused and leaves the round open. */
 AdabcoStatus adabco_learner_tell(AdabcoLearner *learner, const double *feedback,
                                  AdabcoError *error);
 

@@ -15,7 +15,8 @@ typedef struct {
     uint64_t rounds; /* the horizon T */
     uint64_t seed;
     uint32_t replicate;
-    int rank, ranks; /* this process's place among those that share the run */
+    const double *start; /* the job's starting point, inside the body; NULL for none */
+    int rank, ranks;     /* this process's place among those that share the run */
 
     /* The rest belongs to the framework. */
     AdabcoGroup *group;    /* NULL for a process that works alone */

@@ -13,7 +13,8 @@ enum { ADABCO_RANDOM_BLOCK = 256 };
 typedef struct {
     uint64_t seed;
     uint32_t replicate, stream;
-    uint64_t normal_block, uniform_block;
+    uint64_t normal_block, uniform_block, sign_block;
+    uint32_t sign_words[ADABCO_RANDOM_BLOCK];
     double normals[ADABCO_RANDOM_BLOCK], uniforms[ADABCO_RANDOM_BLOCK / 2];
 } AdabcoRandom;
 
@@ -25,5 +26,9 @@ double adabco_uniform(AdabcoRandom *random, uint64_t position);
 
 /* Standard normals from `position` on. They have single precision and are never zero. */
 void adabco_normals(AdabcoRandom *random, uint64_t position, size_t count, double *out);
+
+/* +1 or -1 from `position` on, at one random bit each. Independent of the stream's other numbers.
+ */
+void adabco_signs(AdabcoRandom *random, uint64_t position, size_t count, double *out);
 
 #endif

@@ -2,6 +2,15 @@
 #ifndef ADABCO_STATUS_H
 #define ADABCO_STATUS_H
 
+/* Around each header's functions, so that C++ can call them. */
+#ifdef __cplusplus
+#define ADABCO_BEGIN_C extern "C" {
+#define ADABCO_END_C }
+#else
+#define ADABCO_BEGIN_C
+#define ADABCO_END_C
+#endif
+
 typedef enum {
     ADABCO_OK = 0,
     ADABCO_FAILED = 1,    /* the computation broke down */

@@ -105,7 +105,12 @@ static void sample_panel(const AdabcoContext *context, DenseFactor *factor, size
     const size_t dim = factor->base.dim;
     reduce_all(factor, width, steps);
     for (size_t j = 0; j < width; j++) {
-        normalize(factor->n, steps + j * dim);
+        double *u = steps + j * dim;
+        if (factor->base.unnormalized) {
+            adabco_scale(factor->n, 1 / sqrt((double)factor->n), u, u);
+        } else {
+            normalize(factor->n, u);
+        }
     }
     if (factor->base.kind == FACTOR_EIGEN) {
         apply_basis(context, factor, 'T', width, steps, factor->panel);
@@ -133,6 +138,11 @@ static AdabcoStatus sample(AdabcoContext *context, Factor *base, size_t count, d
 static void spectrum(const Factor *base, double *eigenvalues) {
     const DenseFactor *factor = (const DenseFactor *)base;
     memcpy(eigenvalues, factor->scales, factor->n * sizeof *eigenvalues);
+}
+
+static double root_trace(const Factor *base) {
+    const DenseFactor *factor = (const DenseFactor *)base;
+    return adabco_sum(factor->n, factor->scales);
 }
 
 /* The probe fixes the eigenvector's sign, which would otherwise depend on the process grid. */
@@ -183,8 +193,8 @@ static bool shift(Factor *base, double amount) {
     .trace = dense_factor_trace, .sample = sample, .row_lengths = row_lengths
 
 static const FactorOperations CHOLESKY = {DENSE_OPERATIONS};
-static const FactorOperations EIGEN = {DENSE_OPERATIONS, .spectrum = spectrum, .axis = axis,
-                                       .shift = shift};
+static const FactorOperations EIGEN = {DENSE_OPERATIONS, .spectrum = spectrum,
+                                       .root_trace = root_trace, .axis = axis, .shift = shift};
 
 static double held_entries(size_t order, int ranks) {
     const Cyclic first = cyclic_layout(order, 0, ranks);

@@ -107,7 +107,7 @@ static void extend_basis(Structured *self, const double *vector, double *coordin
         }
         const double left = adabco_dot(dim, vector, vector);
         if (!(left <= 0.01 * removed + DBL_MIN)) {
-            if (self->borrows && self->capacity == 1 && self->scalar && !self->base.hull) {
+            if (self->base.borrows && self->capacity == 1 && self->scalar && !self->base.hull) {
                 self->basis = vector;
                 self->basis_scale = 1 / sqrt(left);
             } else {
@@ -185,8 +185,15 @@ static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const Adabco
         take_outer_products(self, terms, count);
         definite = diagonalize_core(self);
     }
-    return definite ? ADABCO_OK
-                    : adabco_fail(context, "the metric is not finite and positive definite");
+    if (!definite) {
+        return adabco_fail(context, "the metric is not finite and positive definite");
+    }
+    factor->diagonal = self->size == 0;
+    if (factor->needs_spectrum && !structured_knows_axes(self)) {
+        return adabco_fail(context, "the metric's eigenvalues are no longer known; set "
+                                    "geometry.factor=eigen");
+    }
+    return ADABCO_OK;
 }
 
 void structured_power(const Structured *factor, double power, const double *coordinates,
@@ -276,8 +283,8 @@ static double diagonal_trace(Structured *self, const double *weights) {
     if (weights && self->scalar) {
         whole = square * adabco_sum(dim, weights);
     } else if (weights) {
-        multiply_entries(dim, self->roots, weights, self->direction);
-        whole = adabco_dot(dim, self->roots, self->direction);
+        multiply_entries(dim, self->roots, weights, self->work);
+        whole = adabco_dot(dim, self->roots, self->work);
     }
     double trace = whole;
     double *unit = self->small_work;
@@ -294,9 +301,9 @@ static double diagonal_trace(Structured *self, const double *weights) {
             if (weight != 0 && !self->scalar) {
                 trace += weight * weighted_dot(dim, self->roots, weights, row, column);
             } else if (weight != 0 && weights) {
-                multiply_entries(dim, weights, row, self->direction);
+                multiply_entries(dim, weights, row, self->work);
                 trace += weight * square * self->basis_scale * self->basis_scale *
-                         adabco_dot(dim, self->direction, column);
+                         adabco_dot(dim, self->work, column);
             } else if (i == j) {
                 trace += weight * square;
             }
@@ -320,15 +327,19 @@ static AdabcoStatus trace(AdabcoContext *context, Factor *factor, const AdabcoMa
     sum += matrix->diagonal ? diagonal_trace(self, matrix->diagonal) : 0;
     for (size_t k = 0; k < matrix->rank; k++) {
         const double *vector = matrix->vectors + k * factor->dim;
-        solve(context, factor, vector, self->direction);
-        sum += matrix->weights[k] * adabco_dot(factor->dim, vector, self->direction);
+        solve(context, factor, vector, self->work);
+        sum += matrix->weights[k] * adabco_dot(factor->dim, vector, self->work);
     }
     *result = matrix->scale * sum;
     return matrix_round_trace(context, matrix, factor->dim, self->root_squares, result);
 }
 
-static const FactorOperations operations = {
-    .compute = compute, .solve = solve, .trace = trace, .sample = structured_sample};
+static const FactorOperations operations = {.compute = compute,
+                                            .solve = solve,
+                                            .trace = trace,
+                                            .sample = structured_sample,
+                                            .root_trace = structured_root_trace,
+                                            .fused = &structured_fused};
 
 /* What flattening removes from generic vectors spans the hull's normals. */
 static void find_normals(Structured *self) {
@@ -339,9 +350,9 @@ static void find_normals(Structured *self) {
         double *normal = self->normals + k * dim;
         adabco_normals(&random, k * dim, dim, normal);
         for (int pass = 0; pass < 2; pass++) {
-            memcpy(self->direction, normal, dim * sizeof *normal);
-            hull_flatten(self->base.hull, dim, self->direction);
-            adabco_add_scaled(dim, normal, -1, self->direction, normal);
+            memcpy(self->work, normal, dim * sizeof *normal);
+            hull_flatten(self->base.hull, dim, self->work);
+            adabco_add_scaled(dim, normal, -1, self->work, normal);
         }
     }
 }
@@ -350,11 +361,15 @@ AdabcoStatus structured_factor_create(AdabcoContext *context, size_t dim, const 
                                       Factor **factor) {
     Structured *self = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));
-    self->base =
-        (Factor){.operations = &operations, .kind = FACTOR_STRUCTURED, .dim = dim, .hull = hull};
+    self->base = (Factor){.operations = &operations,
+                          .kind = FACTOR_STRUCTURED,
+                          .dim = dim,
+                          .hull = hull,
+                          .cheap = true};
     self->owner = context;
     self->roots = adabco_doubles(context, dim);
     self->direction = adabco_doubles(context, dim);
+    self->work = adabco_doubles(context, dim);
     self->normals = adabco_doubles(context, hull_codimension(hull) * dim);
     ADABCO_TRY(adabco_allocated(context));
     find_normals(self);

@@ -23,7 +23,7 @@ static void begin_measure(Structured *factor) {
 
 static void measure_piece(Structured *factor, size_t first, size_t count) {
     const double *piece = factor->direction + first;
-    factor->length += adabco_dot(count, piece, piece);
+    factor->length += factor->base.unnormalized ? 0 : adabco_dot(count, piece, piece);
     for (size_t k = 0; k < factor->size; k++) {
         const double *vector = factor->basis + k * factor->base.dim + first;
         factor->coordinates[k] += factor->basis_scale * adabco_dot(count, vector, piece);
@@ -55,6 +55,10 @@ static void replace_by_axis(Structured *factor) {
 /* The length is that of the part within the hull. */
 static void end_measure(Structured *factor) {
     const size_t dim = factor->base.dim;
+    if (factor->base.unnormalized) {
+        factor->length = sqrt((double)(dim - factor->fixed));
+        return;
+    }
     const double normal_part = normal_squares(factor);
     factor->length -= normal_part;
     if (factor->length < 0.01 * normal_part) { /* the difference has cancelled */
@@ -77,11 +81,12 @@ static void measure(Structured *factor) {
     end_measure(factor);
 }
 
-void structured_draw(Structured *factor, AdabcoRandom *random, uint64_t position) {
+static void draw(Factor *base, RandomEntries *entries, AdabcoRandom *random, uint64_t position) {
+    Structured *factor = (Structured *)base;
     begin_measure(factor);
     for (size_t first = 0; first < factor->base.dim; first += PIECE) {
         const size_t count = piece_length(factor, first);
-        adabco_normals(random, position + first, count, factor->direction + first);
+        entries(random, position + first, count, factor->direction + first);
         measure_piece(factor, first, count);
     }
     end_measure(factor);
@@ -91,7 +96,8 @@ bool structured_knows_axes(const Structured *factor) {
     return factor->fixed == 0 && factor->size <= (factor->scalar ? 1 : 0);
 }
 
-double structured_root_trace(const Structured *factor) {
+double structured_root_trace(const Factor *base) {
+    const Structured *factor = (const Structured *)base;
     if (!factor->scalar) {
         return adabco_sum(factor->base.dim, factor->roots);
     }
@@ -99,7 +105,8 @@ double structured_root_trace(const Structured *factor) {
     return factor->scalar_root * ((double)factor->base.dim - 1 + last);
 }
 
-void structured_draw_axis(Structured *factor, size_t index, double sign) {
+static void draw_axis(Factor *base, size_t index, double sign) {
+    Structured *factor = (Structured *)base;
     const size_t dim = factor->base.dim;
     double *axis = factor->direction;
     memset(axis, 0, dim * sizeof *axis);
@@ -149,17 +156,19 @@ static inline void step_piece(bool scalar, Piece piece, const double *x, double 
     }
 }
 
-ADABCO_KERNEL void structured_step(Structured *factor, const double *x, double delta, double *y) {
+ADABCO_KERNEL static void step(Factor *base, const double *x, double delta, double *y) {
+    Structured *factor = (Structured *)base;
     double buffer[PIECE];
     double *change = factor->small_work;
     structured_power(factor, -0.5, factor->coordinates, change);
     const double weight = delta / factor->length;
     for (size_t first = 0; first < factor->base.dim; first += PIECE) {
         const Piece piece = stretched_piece(factor, change, first, buffer);
+        const double *from = x ? x + first : zeros;
         if (factor->scalar) {
-            step_piece(true, piece, x + first, weight * factor->scalar_root, y + first);
+            step_piece(true, piece, from, weight * factor->scalar_root, y + first);
         } else {
-            step_piece(false, piece, x + first, weight, y + first);
+            step_piece(false, piece, from, weight, y + first);
         }
     }
 }
@@ -178,8 +187,9 @@ static inline double accumulate_piece(bool scalar, Piece piece, double weight, d
     return total;
 }
 
-ADABCO_KERNEL double structured_accumulate(Structured *factor, double weight, double ridge,
-                                           const double *x, const double *origin, double *sum) {
+ADABCO_KERNEL static double accumulate(Factor *base, double weight, double ridge, const double *x,
+                                       const double *origin, double *sum) {
+    Structured *factor = (Structured *)base;
     double buffer[PIECE];
     double *change = factor->small_work;
     structured_power(factor, 0.5, factor->coordinates, change);
@@ -196,20 +206,25 @@ ADABCO_KERNEL double structured_accumulate(Structured *factor, double weight, do
     return total;
 }
 
-AdabcoStatus structured_sample(AdabcoContext *context, Factor *factor, size_t count, double *steps,
+static void dual(Factor *base, double *out) {
+    memset(out, 0, base->dim * sizeof *out);
+    accumulate(base, 1, 0, ((Structured *)base)->direction, NULL, out);
+    hull_flatten(base->hull, base->dim, out);
+}
+
+AdabcoStatus structured_sample(AdabcoContext *context, Factor *base, size_t count, double *steps,
                                double *duals) {
     (void)context;
-    Structured *self = (Structured *)factor;
-    const size_t dim = factor->dim;
+    Structured *factor = (Structured *)base;
+    const size_t dim = base->dim;
     for (size_t k = 0; k < count; k++) {
-        double *step = steps + k * dim;
-        double *dual = duals + k * dim;
-        memcpy(self->direction, step, dim * sizeof *step);
-        measure(self);
-        memset(dual, 0, dim * sizeof *dual);
-        structured_step(self, dual, 1, step);
-        structured_accumulate(self, 1, 0, step, NULL, dual);
-        hull_flatten(factor->hull, dim, dual);
+        memcpy(factor->direction, steps + k * dim, dim * sizeof *steps);
+        measure(factor);
+        step(base, NULL, 1, steps + k * dim);
+        dual(base, duals + k * dim);
     }
     return ADABCO_OK;
 }
+
+const FusedOperations structured_fused = {
+    .draw = draw, .draw_axis = draw_axis, .step = step, .dual = dual, .accumulate = accumulate};

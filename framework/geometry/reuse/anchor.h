@@ -3,21 +3,21 @@
 #ifndef GEOMETRY_REUSE_ANCHOR_H
 #define GEOMETRY_REUSE_ANCHOR_H
 
-#include "geometry/leader.h"
+#include "geometry/objective.h"
 
 typedef struct {
     double least, greatest;
 } Range;
 
 typedef struct {
-    Leader leader; /* a copy, from which a restore repeats the load and the factorisation */
+    Objective objective; /* a copy, from which a restore repeats the load and the factorisation */
     struct {
         bool exists;
         double eta;
         double loaded_scale; /* of the curvature, when the barrier was loaded */
         double added;        /* bounds the curvature added since, relative to the anchor's metric */
         double barrier;      /* k: the barrier's Hessian is within k^2 of the anchor's */
-        double facet_room;   /* the least slack_i / |F' a_i| */
+        double max_radius;   /* the least slack_i / |F' a_i| */
         double weight;       /* the factored curvature is this multiple of a matrix M */
         double lengths_weight; /* no greater: what it was when |F' a_i| was measured */
     } kept;
@@ -26,19 +26,22 @@ typedef struct {
     Range share;
     double mean_share, widest;
 
-    AdabcoFacets facets; /* none if the count is 0 */
-    double *inverse_slacks, *inverse_lengths;
+    AdabcoFacets facets;                      /* none if the count is 0 */
+    double *inverse_slacks, *inverse_lengths; /* one array, unless the lengths are measured */
     double *gradient;
     double *diagonal; /* of the barrier's Hessian, if that has no other entries */
     bool is_diagonal;
     double *slacks; /* at the iterate */
 } Anchor;
 
-AdabcoStatus anchor_create(AdabcoContext *context, const Leader *leader, Anchor *anchor);
+/* Without `measures_facets`, the slacks at the anchor stand in for the |F' a_i|, which they bound.
+ */
+AdabcoStatus anchor_create(AdabcoContext *context, const Objective *objective, bool measures_facets,
+                           Anchor *anchor);
 
 /* Factors the metric at the leader's loaded point. `loaded_scale` is as above. */
-AdabcoStatus anchor_drop(AdabcoContext *context, Anchor *anchor, Leader *leader, double eta,
-                         double loaded_scale);
+AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, Objective *objective, double eta,
+                          double loaded_scale);
 
 /* Fails unless all are positive. */
 AdabcoStatus anchor_find_slacks(AdabcoContext *context, const Anchor *anchor, const double *x,
@@ -46,15 +49,16 @@ AdabcoStatus anchor_find_slacks(AdabcoContext *context, const Anchor *anchor, co
 
 /* Bring the bounds up to date: after the leader has moved and been loaded; after its slacks have
  * changed by ratios in a known range; and after a round's curvature has been added. */
-AdabcoStatus anchor_measure_point(AdabcoContext *context, Anchor *anchor, Leader *leader);
-void anchor_measure_slacks(Anchor *anchor, Range ratios, double facet_room);
-AdabcoStatus anchor_measure_curvature(AdabcoContext *context, Anchor *anchor, const Leader *leader);
+AdabcoStatus anchor_measure_point(AdabcoContext *context, Anchor *anchor, Objective *objective);
+void anchor_measure_slacks(Anchor *anchor, Range ratios, double max_radius);
+AdabcoStatus anchor_measure_curvature(AdabcoContext *context, Anchor *anchor,
+                                      const Objective *objective);
 
 /* A lies between these multiples of the anchor's metric. */
-Range anchor_drift(const Anchor *anchor, const Leader *leader, double eta);
+Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta);
 
 /* The factor by which the change of curvature alone has stretched or shrunk the metric. */
-double anchor_curvature_drift(const Anchor *anchor, const Leader *leader, double eta);
+double anchor_curvature_drift(const Anchor *anchor, const Objective *objective, double eta);
 
 /* Where the curvature is a multiple of I, an eigen factor follows it with no new eigen-solve.
  * `done` is false if that would be inaccurate. Facets are measured again past a factor `limit`. */
@@ -63,7 +67,7 @@ AdabcoStatus anchor_shift(AdabcoContext *context, Anchor *anchor, double weight,
                           bool *done);
 
 /* x + delta F u is inside for every unit u if delta is less than this, which is at most 1. */
-double anchor_room(const Anchor *anchor);
+double anchor_max_radius(const Anchor *anchor);
 
 /* After a restore, anchor_reload computes the same factor again. It loads the anchor's point. */
 void anchor_visit(Anchor *anchor, AdabcoSnapshot *snapshot);

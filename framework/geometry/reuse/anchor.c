@@ -1,31 +1,36 @@
-#include "geometry/reuse_anchor.h"
+#include "geometry/reuse/anchor.h"
 
 #include "linalg/matrix.h"
 
 #include <string.h>
 
-AdabcoStatus anchor_create(AdabcoContext *context, const Leader *leader, Anchor *anchor) {
+AdabcoStatus anchor_create(AdabcoContext *context, const Objective *objective, bool measures_facets,
+                           Anchor *anchor) {
     *anchor = (Anchor){0};
-    if (context->body->shape & (ADABCO_POLYTOPE | ADABCO_BOX | ADABCO_SIMPLEX)) {
+    if (adabco_body_has_facets(context->body)) {
         ADABCO_TRY(adabco_body_facets(context, &anchor->facets));
     }
     anchor->inverse_slacks = adabco_doubles(context, anchor->facets.count);
-    anchor->inverse_lengths = adabco_doubles(context, anchor->facets.count);
+    /* A sampled Hessian's ellipsoid may cross a facet. */
+    const bool measured = objective->metric->factor->operations->row_lengths &&
+                          (measures_facets || objective->barrier->traits.approximate);
+    anchor->inverse_lengths =
+        measured ? adabco_doubles(context, anchor->facets.count) : anchor->inverse_slacks;
     anchor->slacks = adabco_doubles(context, anchor->facets.count);
-    anchor->gradient = adabco_doubles(context, leader->dim);
-    anchor->diagonal = adabco_doubles(context, leader->dim);
-    return leader_clone(context, leader, &anchor->leader);
+    anchor->gradient = adabco_doubles(context, objective->dim);
+    anchor->diagonal = adabco_doubles(context, objective->dim);
+    return objective_clone(context, objective, &anchor->objective);
 }
 
-static AdabcoStatus survey_barrier(AdabcoContext *context, Anchor *anchor) {
-    const Barrier *barrier = anchor->leader.barrier;
+static AdabcoStatus derive_barrier(AdabcoContext *context, Anchor *anchor) {
+    const Barrier *barrier = anchor->objective.barrier;
     if (barrier->traits.logarithmic) { /* its slacks tell everything */
         return ADABCO_OK;
     }
     AdabcoMatrix hessian = {0};
     ADABCO_TRY(barrier->type->hessian(context, barrier->state, &hessian));
     anchor->is_diagonal = matrix_is_diagonal(&hessian);
-    for (size_t i = 0; anchor->is_diagonal && i < anchor->leader.dim; i++) {
+    for (size_t i = 0; anchor->is_diagonal && i < anchor->objective.dim; i++) {
         anchor->diagonal[i] = matrix_diagonal_part(&hessian, i);
     }
     return barrier->type->gradient(context, barrier->state, anchor->gradient);
@@ -45,25 +50,28 @@ static void invert(size_t count, double *values) {
     }
 }
 
-static AdabcoStatus survey_lengths(AdabcoContext *context, Anchor *anchor) {
-    Factor *factor = anchor->leader.factor;
+static AdabcoStatus derive_lengths(AdabcoContext *context, Anchor *anchor) {
+    Factor *factor = anchor->objective.metric->factor;
+    if (anchor->inverse_lengths == anchor->inverse_slacks) {
+        return ADABCO_OK;
+    }
     ADABCO_TRY(factor->operations->row_lengths(context, factor, anchor->facets.rows,
                                                anchor->inverse_lengths));
     invert(anchor->facets.count, anchor->inverse_lengths);
     return ADABCO_OK;
 }
 
-static void find_facet_room(Anchor *anchor) {
-    anchor->kept.facet_room = 1;
+static void find_max_radius(Anchor *anchor) {
+    anchor->kept.max_radius = 1;
     for (size_t i = 0; i < anchor->facets.count; i++) {
-        anchor->kept.facet_room =
-            fmin(anchor->kept.facet_room, anchor->slacks[i] * anchor->inverse_lengths[i]);
+        anchor->kept.max_radius =
+            fmin(anchor->kept.max_radius, anchor->slacks[i] * anchor->inverse_lengths[i]);
     }
 }
 
-static AdabcoStatus survey_curvature(AdabcoContext *context, Anchor *anchor) {
-    const Curvature *curvature = &anchor->leader.curvature;
-    Factor *factor = anchor->leader.factor;
+static AdabcoStatus derive_curvature(AdabcoContext *context, Anchor *anchor) {
+    const Curvature *curvature = &anchor->objective.curvature;
+    Factor *factor = anchor->objective.metric->factor;
     const size_t n = context->body->intrinsic_dim;
     AdabcoMatrix unit = curvature->total;
     unit.scale = 1;
@@ -73,7 +81,7 @@ static AdabcoStatus survey_curvature(AdabcoContext *context, Anchor *anchor) {
     anchor->mean_share = trace / (double)n;
     anchor->share = (Range){0, fmin(trace, 1 / anchor->kept.weight)};
     if (factor->operations->spectrum) {
-        double *roots = anchor->leader.work;
+        double *roots = anchor->objective.work;
         factor->operations->spectrum(factor, roots);
         anchor->widest = roots[0] * roots[0];
         if (curvature->form == CURVATURE_SCALAR) {
@@ -84,51 +92,52 @@ static AdabcoStatus survey_curvature(AdabcoContext *context, Anchor *anchor) {
 }
 
 static double computed_weight(const Anchor *anchor) {
-    return anchor->kept.eta * anchor->leader.curvature.total.scale;
+    return anchor->kept.eta * anchor->objective.curvature.total.scale;
 }
 
 static bool shift_factor(const Anchor *anchor, double weight) {
-    Factor *factor = anchor->leader.factor;
+    Factor *factor = anchor->objective.metric->factor;
     return factor->operations->shift(factor, weight - computed_weight(anchor));
 }
 
 bool anchor_can_shift(const Anchor *anchor) {
-    return anchor->leader.factor->operations->shift &&
-           anchor->leader.curvature.form == CURVATURE_SCALAR;
+    return anchor->objective.metric->factor->operations->shift &&
+           anchor->objective.curvature.form == CURVATURE_SCALAR;
 }
 
 /* Derives everything from a newly computed factor, repeating the shifts that `kept` records. */
-static AdabcoStatus survey(AdabcoContext *context, Anchor *anchor) {
-    ADABCO_TRY(survey_barrier(context, anchor));
+static AdabcoStatus derive(AdabcoContext *context, Anchor *anchor) {
+    ADABCO_TRY(derive_barrier(context, anchor));
     if (anchor->facets.count > 0) {
         if (anchor_can_shift(anchor)) {
             shift_factor(anchor, anchor->kept.lengths_weight);
         }
-        ADABCO_TRY(survey_lengths(context, anchor));
-        ADABCO_TRY(anchor_find_slacks(context, anchor, anchor->leader.x, anchor->inverse_slacks));
+        ADABCO_TRY(derive_lengths(context, anchor));
+        ADABCO_TRY(
+            anchor_find_slacks(context, anchor, anchor->objective.x, anchor->inverse_slacks));
         invert(anchor->facets.count, anchor->inverse_slacks);
     }
     if (anchor_can_shift(anchor)) {
         shift_factor(anchor, anchor->kept.weight);
     }
-    return anchor->leader.curvature.form == CURVATURE_NONE ? ADABCO_OK
-                                                           : survey_curvature(context, anchor);
+    return anchor->objective.curvature.form == CURVATURE_NONE ? ADABCO_OK
+                                                              : derive_curvature(context, anchor);
 }
 
-AdabcoStatus anchor_drop(AdabcoContext *context, Anchor *anchor, Leader *leader, double eta,
-                         double loaded_scale) {
-    ADABCO_TRY(leader_factor(context, leader, eta));
-    leader_copy(leader, &anchor->leader);
+AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, Objective *objective, double eta,
+                          double loaded_scale) {
+    ADABCO_TRY(objective_factor(context, objective, eta));
+    objective_copy(objective, &anchor->objective);
     anchor->kept.exists = true;
     anchor->kept.eta = eta;
     anchor->kept.loaded_scale = loaded_scale;
     anchor->kept.added = 0;
     anchor->kept.barrier = 1;
     anchor->kept.weight = anchor->kept.lengths_weight = computed_weight(anchor);
-    ADABCO_TRY(survey(context, anchor));
+    ADABCO_TRY(derive(context, anchor));
     memcpy(anchor->slacks, anchor->inverse_slacks, anchor->facets.count * sizeof(double));
     invert(anchor->facets.count, anchor->slacks);
-    find_facet_room(anchor);
+    find_max_radius(anchor);
     return ADABCO_OK;
 }
 
@@ -140,13 +149,13 @@ AdabcoStatus anchor_shift(AdabcoContext *context, Anchor *anchor, double weight,
         return ADABCO_OK;
     }
     anchor->kept.weight = weight;
-    ADABCO_TRY(survey_curvature(context, anchor));
+    ADABCO_TRY(derive_curvature(context, anchor));
     const double growth = (weight - anchor->kept.lengths_weight) * anchor->widest;
-    const bool too_long = growth > 1 - 1 / limit && anchor->kept.facet_room < 1;
+    const bool too_long = growth > 1 - 1 / limit && anchor->kept.max_radius < 1;
     if (anchor->facets.count > 0 && (growth < 0 || too_long)) {
         anchor->kept.lengths_weight = weight;
-        ADABCO_TRY(survey_lengths(context, anchor));
-        find_facet_room(anchor);
+        ADABCO_TRY(derive_lengths(context, anchor));
+        find_max_radius(anchor);
     }
     return ADABCO_OK;
 }
@@ -154,19 +163,19 @@ AdabcoStatus anchor_shift(AdabcoContext *context, Anchor *anchor, double weight,
 void anchor_visit(Anchor *anchor, AdabcoSnapshot *snapshot) {
     ADABCO_KEEP(snapshot, anchor->kept);
     adabco_keep(snapshot, anchor->slacks, anchor->facets.count * sizeof(double));
-    leader_visit_point(&anchor->leader, snapshot);
+    objective_visit(&anchor->objective, snapshot);
 }
 
 AdabcoStatus anchor_reload(AdabcoContext *context, Anchor *anchor) {
     if (!anchor->kept.exists) {
         return ADABCO_OK;
     }
-    AdabcoMatrix *total = &anchor->leader.curvature.total;
+    AdabcoMatrix *total = &anchor->objective.curvature.total;
     const double scale = total->scale;
     total->scale = anchor->kept.loaded_scale;
-    const AdabcoStatus status = leader_reload(context, &anchor->leader);
+    const AdabcoStatus status = objective_reload(context, &anchor->objective);
     total->scale = scale;
     ADABCO_TRY(status);
-    ADABCO_TRY(leader_factor(context, &anchor->leader, anchor->kept.eta));
-    return survey(context, anchor);
+    ADABCO_TRY(objective_factor(context, &anchor->objective, anchor->kept.eta));
+    return derive(context, anchor);
 }

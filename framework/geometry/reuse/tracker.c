@@ -1,26 +1,23 @@
-/* The objective is eta linear . x + c x'Mx / 2 - sum log s_i, for the slacks s = b - A x. Beside x
- * the tracker keeps a feasible point of the dual problem: multipliers z and a vector e with
+/* The objective is eta linear . x + c x'Mx / 2 - tilt . x - sum log s_i, for the slacks s = b - A
+ * x. Beside x the tracker keeps a feasible point of the dual problem: multipliers z and a vector e
+ * with
  *
- *     A'z + eta linear + M (c x + e) = 0.
+ *     A'z - tilt + eta linear + M (c x + e) = 0.
  *
  * The anchor's metric is A'WA + c0 M, so adding it times a step to `linear` is made good by taking
  * W A step from z and c0 step from e. The duality gap, sum (s z - 1 - log s z) + e'Me / 2c, then
  * bounds the iterate's error with no product by A. When it grows, one true residual corrects it. */
-#include "geometry/reuse_slacks.h"
+#include "geometry/reuse/tracker.h"
 
-#include "geometry/reuse.h"
 #include "linalg/rows.h"
 
 #include <string.h>
-
-/* The error allowed, as a share of delta: so much for each root dimension, up to a limit. */
-static const double TOLERANCE_RATE = 0.03, LARGEST_TOLERANCE = 0.25;
 
 /* A move that takes a slack below this share of the anchor's is not trusted. */
 static const double LEAST_RATIO = 0.2;
 
 /* Rounding errors in s and z add up, so they are recomputed at least this often. */
-enum { LONGEST_COAST = 512, MOST_CORRECTIONS = 30 };
+enum { CORRECTION_INTERVAL = 512 };
 
 struct Tracker {
     Anchor *anchor;
@@ -28,20 +25,20 @@ struct Tracker {
     double *multipliers, *mismatch; /* z and e */
 
     /* A correction solves for its step and, after it, for the `outward` one: the anchor's inverse
-     * times grad R, which is the way that x goes when eta grows. */
+     * times grad R - tilt, which is the way that x goes when eta grows. */
     double *steps, *outward;
     double *products, *outward_products;
-    double *null_multipliers; /* z with A'z = null_weight M outward */
+    double *null_multipliers; /* z with A'z - tilt = null_weight M outward */
 
     struct {
         double error; /* the root of |s z - 1|^2 + e'Me / c */
         double null_weight;
-        uint64_t coast; /* rounds left before a correction is due; 0 if z is not feasible */
+        uint64_t rounds_left; /* rounds left before a correction is due; 0 if z is not feasible */
     } kept;
 };
 
 AdabcoStatus tracker_create(AdabcoContext *context, Anchor *anchor, Tracker **tracker) {
-    const size_t dim = anchor->leader.dim, count = anchor->facets.count;
+    const size_t dim = anchor->objective.dim, count = anchor->facets.count;
     Tracker *self = adabco_allocate(context, 1, sizeof *self);
     double *vectors = adabco_doubles(context, 3 * dim),
            *facets = adabco_doubles(context, 4 * count);
@@ -60,6 +57,12 @@ AdabcoStatus tracker_create(AdabcoContext *context, Anchor *anchor, Tracker **tr
     return ADABCO_OK;
 }
 
+/* `weight` times the anchor's metric times `step`, with each facet's a_i . step. */
+typedef struct {
+    double weight;
+    const double *step, *products;
+} Estimate;
+
 /* x falls by gain (weight step + shrink outward), while eta linear gains the estimate and loses
  * the share `shrink` of what it was. */
 typedef struct {
@@ -76,32 +79,32 @@ ADABCO_KERNEL static double move_slacks(const Tracker *self, Move move) {
     const double *null = self->null_multipliers;
     const double weight = move.estimate.weight, shrink = move.shrink, gain = move.gain;
     const size_t count = self->count;
-    double least = 1, greatest = 1, room = 1, squares = 0;
-#pragma omp simd reduction(min : least, room) reduction(max : greatest) reduction(+ : squares)
+    double least = 1, greatest = 1, radius = 1, squares = 0;
+#pragma omp simd reduction(min : least, radius) reduction(max : greatest) reduction(+ : squares)
     for (size_t i = 0; i < count; i++) {
         const double push = weight * products[i];
         const double slack = slacks[i] + gain * (push + shrink * outward[i]);
         const double multiplier =
             multipliers[i] + shrink * (null[i] - multipliers[i]) - push * inverses[i] * inverses[i];
-        const double ratio = slack * inverses[i], reach = slack * inverse_lengths[i];
+        const double ratio = slack * inverses[i], limit = slack * inverse_lengths[i];
         slacks[i] = slack;
         multipliers[i] = multiplier;
         squares += (slack * multiplier - 1) * (slack * multiplier - 1);
         least = ratio < least ? ratio : least;
         greatest = ratio > greatest ? ratio : greatest;
-        room = reach < room ? reach : room;
+        radius = limit < radius ? limit : radius;
     }
-    anchor_measure_slacks(self->anchor, (Range){least, greatest}, room);
+    anchor_measure_slacks(self->anchor, (Range){least, greatest}, radius);
     return least >= LEAST_RATIO && squares < INFINITY ? squares : INFINITY;
 }
 
 /* Leaves x alone, and the error infinite, if the move went too far. */
-static AdabcoStatus take(AdabcoContext *context, Tracker *self, Leader *leader, Estimate estimate,
-                         double shrink) {
+static AdabcoStatus take(AdabcoContext *context, Tracker *self, Objective *objective,
+                         Estimate estimate, double shrink) {
     const Anchor *anchor = self->anchor;
     const size_t dim = self->dim;
-    AdabcoMatrix unit = leader->curvature.total;
-    const double weight = leader->eta * unit.scale;
+    AdabcoMatrix unit = objective->curvature.total;
+    const double weight = objective->eta * unit.scale;
     /* The curvature has changed since the anchor, which scales the metric by this on average. */
     const double gain = 1 / fmax(1 + (weight - anchor->kept.weight) * anchor->mean_share, 0.5);
     const double squares = move_slacks(self, (Move){estimate, shrink, gain});
@@ -109,9 +112,9 @@ static AdabcoStatus take(AdabcoContext *context, Tracker *self, Leader *leader, 
     if (squares == INFINITY) {
         return ADABCO_OK;
     }
-    adabco_scale(dim, -gain * estimate.weight, estimate.step, leader->step);
-    adabco_add_scaled(dim, leader->step, -gain * shrink, self->outward, leader->step);
-    adabco_add_scaled(dim, leader->x, 1, leader->step, leader->x);
+    adabco_scale(dim, -gain * estimate.weight, estimate.step, objective->step);
+    adabco_add_scaled(dim, objective->step, -gain * shrink, self->outward, objective->step);
+    adabco_add_scaled(dim, objective->x, 1, objective->step, objective->x);
     if (weight > 0) {
         double *e = self->mismatch;
         adabco_scale(dim, 1 - shrink, e, e);
@@ -120,26 +123,31 @@ static AdabcoStatus take(AdabcoContext *context, Tracker *self, Leader *leader, 
         adabco_add_scaled(dim, e, (gain * weight - self->kept.null_weight) * shrink, self->outward,
                           e);
         unit.scale = 1 / weight;
-        ADABCO_TRY(adabco_matrix_apply(context, &unit, dim, e, leader->work));
-        self->kept.error = sqrt(squares + fabs(adabco_dot(dim, e, leader->work)));
+        ADABCO_TRY(adabco_matrix_apply(context, &unit, dim, e, objective->work));
+        self->kept.error = sqrt(squares + fabs(adabco_dot(dim, e, objective->work)));
     }
     return ADABCO_OK;
 }
 
-/* Starts again from z = 1 / s, and takes a preconditioned step against the true residual. */
-static AdabcoStatus correct(AdabcoContext *context, Tracker *self, Leader *leader) {
+/* It starts again from z = 1 / s. */
+AdabcoStatus tracker_correct(AdabcoContext *context, Tracker *tracker, Objective *objective) {
+    Tracker *self = tracker;
     const Anchor *anchor = self->anchor;
     const size_t dim = self->dim;
-    ADABCO_TRY(anchor_find_slacks(context, anchor, leader->x, anchor->slacks));
+    ADABCO_TRY(anchor_find_slacks(context, anchor, objective->x, anchor->slacks));
     for (size_t i = 0; i < self->count; i++) {
         self->multipliers[i] = 1 / anchor->slacks[i];
     }
     memset(self->mismatch, 0, dim * sizeof *self->mismatch);
     adabco_rows_combine(context, anchor->facets.rows, self->multipliers, self->outward);
-    ADABCO_TRY(adabco_matrix_apply(context, &leader->curvature.total, dim, leader->x, self->steps));
-    adabco_add_scaled(dim, self->steps, 1, leader->linear, self->steps);
-    adabco_add_scaled(dim, self->outward, leader->eta, self->steps, self->steps);
-    leader->factor->operations->solve_block(context, leader->factor, 2, self->steps);
+    if (objective->tilt) {
+        adabco_add_scaled(dim, self->outward, -1, objective->tilt, self->outward);
+    }
+    ADABCO_TRY(
+        adabco_matrix_apply(context, &objective->curvature.total, dim, objective->x, self->steps));
+    adabco_add_scaled(dim, self->steps, 1, objective->linear, self->steps);
+    adabco_add_scaled(dim, self->outward, objective->eta, self->steps, self->steps);
+    factor_solve_block(context, objective->metric->factor, 2, self->steps);
     rows_apply_block(context, anchor->facets.rows, 2, self->steps, self->products);
     for (size_t i = 0; i < self->count; i++) {
         const double inverse = anchor->inverse_slacks[i];
@@ -147,59 +155,32 @@ static AdabcoStatus correct(AdabcoContext *context, Tracker *self, Leader *leade
             self->multipliers[i] - self->outward_products[i] * inverse * inverse;
     }
     self->kept.null_weight = anchor->kept.weight;
-    self->kept.coast = LONGEST_COAST;
-    return take(context, self, leader, (Estimate){1, self->steps, self->products}, 0);
+    self->kept.rounds_left = CORRECTION_INTERVAL;
+    return take(context, self, objective, (Estimate){1, self->steps, self->products}, 0);
 }
 
-/* When a correction gains too little the anchor is renewed, which makes the next a true Newton
- * step. When that is too long as well, Newton's method with a line search takes over. */
-static AdabcoStatus converge(AdabcoContext *context, AdabcoGeometry *geometry, double tolerance) {
-    Tracker *self = ((Reuse *)geometry->path_state)->tracker;
-    Leader *leader = &geometry->leader;
-    bool fresh = false, solved = false;
-    double best = INFINITY; /* a gain on the latest error alone may be part of a cycle */
-    for (int corrections = 0; corrections < MOST_CORRECTIONS; corrections++) {
-        ADABCO_TRY(correct(context, self, leader));
-        const double error = self->kept.error;
-        if (error <= (solved ? LARGEST_TOLERANCE : tolerance)) {
-            return ADABCO_OK;
-        }
-        const bool slow = !(error < best / 2);
-        best = fmin(best, error);
-        solved = slow && fresh;
-        fresh = slow;
-        if (solved) {
-            ADABCO_TRY(leader_reload(context, leader));
-            ADABCO_TRY(leader_solve(context, leader, leader->eta, tolerance));
-        }
-        if (slow) {
-            ADABCO_TRY(reuse_renew(context, geometry, leader->eta));
-        }
-    }
-    return adabco_fail(context, "rounding error keeps the iterate from the leader");
-}
-
-AdabcoStatus tracker_follow(AdabcoContext *context, AdabcoGeometry *geometry, Estimate estimate,
-                            double eta) {
-    const Reuse *reuse = geometry->path_state;
-    Tracker *self = reuse->tracker;
-    Leader *leader = &geometry->leader;
+AdabcoStatus tracker_follow(AdabcoContext *context, Tracker *tracker, Objective *objective,
+                            const double *along, double eta) {
     if (!(eta > 0)) {
-        self->kept.coast = 0;
+        tracker->kept.rounds_left = 0;
         return ADABCO_OK;
     }
-    const double shrink = 1 - eta / leader->eta;
-    const double root = sqrt((double)context->body->intrinsic_dim);
-    const double tolerance = geometry->delta * fmin(LARGEST_TOLERANCE, TOLERANCE_RATE * root);
-    leader->eta = eta;
-    if (self->kept.coast > 0) {
-        estimate.weight *= eta;
-        ADABCO_TRY(take(context, self, leader, estimate, shrink));
-        if (--self->kept.coast > 0 && self->kept.error <= tolerance) {
+    const double shrink = 1 - eta / objective->eta;
+    objective->eta = eta;
+    if (along && tracker->kept.rounds_left > 0) {
+        const AdabcoMetric *metric = objective->metric;
+        const Estimate estimate = {*along * eta, metric->step, metric->products};
+        ADABCO_TRY(take(context, tracker, objective, estimate, shrink));
+        if (--tracker->kept.rounds_left > 0) {
             return ADABCO_OK;
         }
     }
-    return converge(context, geometry, tolerance);
+    tracker->kept.error = INFINITY;
+    return ADABCO_OK;
+}
+
+double tracker_error(const Tracker *tracker) {
+    return tracker->kept.error;
 }
 
 /* p - 1 - log p <= (p - 1)^2 / (2 min(p, 1)), and no product s z is below 1 - error. */

@@ -1,14 +1,14 @@
 /* How far the metric has drifted from the anchor's. */
-#include "geometry/reuse_anchor.h"
+#include "geometry/reuse/anchor.h"
 
 #include "linalg/matrix.h"
 
 /* Beyond this k, rounding in the eigenvalues could matter to the bounds. */
 static const double LARGEST_BARRIER_DRIFT = 16;
 
-void anchor_measure_slacks(Anchor *anchor, Range ratios, double facet_room) {
-    const Barrier *barrier = anchor->leader.barrier;
-    anchor->kept.facet_room = facet_room;
+void anchor_measure_slacks(Anchor *anchor, Range ratios, double max_radius) {
+    const Barrier *barrier = anchor->objective.barrier;
+    anchor->kept.max_radius = max_radius;
     anchor->kept.barrier = barrier->type->drift
                                ? barrier->type->drift(barrier->state, ratios.least, ratios.greatest)
                                : INFINITY;
@@ -18,26 +18,28 @@ ADABCO_KERNEL static void compare_slacks(Anchor *anchor) {
     const double *slacks = anchor->slacks, *inverses = anchor->inverse_slacks;
     const double *inverse_lengths = anchor->inverse_lengths;
     const size_t count = anchor->facets.count;
-    double least = 1, greatest = 1, room = 1;
-#pragma omp simd reduction(min : least, room) reduction(max : greatest)
+    double least = 1, greatest = 1, radius = 1;
+#pragma omp simd reduction(min : least, radius) reduction(max : greatest)
     for (size_t i = 0; i < count; i++) {
-        const double ratio = slacks[i] * inverses[i], reach = slacks[i] * inverse_lengths[i];
+        const double ratio = slacks[i] * inverses[i], limit = slacks[i] * inverse_lengths[i];
         least = ratio < least ? ratio : least;
         greatest = ratio > greatest ? ratio : greatest;
-        room = reach < room ? reach : room;
+        radius = limit < radius ? limit : radius;
     }
-    anchor_measure_slacks(anchor, (Range){least, greatest}, room);
+    anchor_measure_slacks(anchor, (Range){least, greatest}, radius);
 }
 
 /* Self-concordance gives k = 1 / (1 - r) for the local distance r from the anchor, and
  * r^2 / (1 + r) <= (change in the gradient) . (change in x), which needs no Hessian. */
-static AdabcoStatus compare_gradients(AdabcoContext *context, Anchor *anchor, Leader *leader) {
-    const size_t dim = leader->dim;
-    ADABCO_TRY(leader->barrier->type->gradient(context, leader->barrier->state, leader->work));
-    adabco_add_scaled(dim, leader->work, -1, anchor->gradient, leader->work);
-    adabco_body_flatten(context->body, leader->work);
-    adabco_add_scaled(dim, leader->x, -1, anchor->leader.x, leader->residual);
-    const double product = fabs(adabco_dot(dim, leader->work, leader->residual));
+static AdabcoStatus compare_gradients(AdabcoContext *context, Anchor *anchor,
+                                      Objective *objective) {
+    const size_t dim = objective->dim;
+    ADABCO_TRY(
+        objective->barrier->type->gradient(context, objective->barrier->state, objective->work));
+    adabco_add_scaled(dim, objective->work, -1, anchor->gradient, objective->work);
+    adabco_body_flatten(context->body, objective->work);
+    adabco_add_scaled(dim, objective->x, -1, anchor->objective.x, objective->residual);
+    const double product = fabs(adabco_dot(dim, objective->work, objective->residual));
     const double distance = (product + sqrt(product * (product + 4))) / 2;
     if (distance < 1) {
         anchor->kept.barrier = fmin(anchor->kept.barrier, 1 / (1 - distance));
@@ -46,14 +48,14 @@ static AdabcoStatus compare_gradients(AdabcoContext *context, Anchor *anchor, Le
 }
 
 static AdabcoStatus compare_diagonals(AdabcoContext *context, Anchor *anchor) {
-    const Barrier *barrier = anchor->leader.barrier;
+    const Barrier *barrier = anchor->objective.barrier;
     AdabcoMatrix hessian = {0};
     ADABCO_TRY(barrier->type->hessian(context, barrier->state, &hessian));
     if (!matrix_is_diagonal(&hessian)) {
         return ADABCO_OK;
     }
     double worst = 1;
-    for (size_t i = 0; i < anchor->leader.dim; i++) {
+    for (size_t i = 0; i < anchor->objective.dim; i++) {
         const double ratio = matrix_diagonal_part(&hessian, i) / anchor->diagonal[i];
         worst = ratio > 0 ? fmax(worst, fmax(ratio, 1 / ratio)) : INFINITY;
     }
@@ -61,25 +63,25 @@ static AdabcoStatus compare_diagonals(AdabcoContext *context, Anchor *anchor) {
     return ADABCO_OK;
 }
 
-AdabcoStatus anchor_measure_point(AdabcoContext *context, Anchor *anchor, Leader *leader) {
+AdabcoStatus anchor_measure_point(AdabcoContext *context, Anchor *anchor, Objective *objective) {
     anchor->kept.barrier = INFINITY;
     if (anchor->facets.count > 0) {
-        ADABCO_TRY(anchor_find_slacks(context, anchor, leader->x, anchor->slacks));
+        ADABCO_TRY(anchor_find_slacks(context, anchor, objective->x, anchor->slacks));
         compare_slacks(anchor);
     }
-    if (leader->barrier->traits.logarithmic) {
+    if (objective->barrier->traits.logarithmic) {
         return ADABCO_OK;
     }
     return anchor->is_diagonal ? compare_diagonals(context, anchor)
-                               : compare_gradients(context, anchor, leader);
+                               : compare_gradients(context, anchor, objective);
 }
 
 /* The growth of a diagonal Q is at most a multiple of I, and at most a multiple of the old Q. */
-static double diagonal_growth(const Anchor *anchor, const Leader *leader) {
+static double diagonal_growth(const Anchor *anchor, const Objective *objective) {
     double absolute = 0, relative = 0;
-    for (size_t i = 0; i < leader->dim; i++) {
-        const double old = matrix_diagonal_part(&anchor->leader.curvature.total, i);
-        const double growth = matrix_diagonal_part(&leader->curvature.total, i) - old;
+    for (size_t i = 0; i < objective->dim; i++) {
+        const double old = matrix_diagonal_part(&anchor->objective.curvature.total, i);
+        const double growth = matrix_diagonal_part(&objective->curvature.total, i) - old;
         absolute = fmax(absolute, growth);
         relative = growth > 0 ? fmax(relative, growth / old) : relative;
     }
@@ -87,14 +89,14 @@ static double diagonal_growth(const Anchor *anchor, const Leader *leader) {
 }
 
 AdabcoStatus anchor_measure_curvature(AdabcoContext *context, Anchor *anchor,
-                                      const Leader *leader) {
-    const Curvature *curvature = &leader->curvature;
+                                      const Objective *objective) {
+    const Curvature *curvature = &objective->curvature;
     if (curvature->form == CURVATURE_DIAGONAL) {
-        anchor->kept.added = diagonal_growth(anchor, leader);
+        anchor->kept.added = diagonal_growth(anchor, objective);
     } else if (curvature->form == CURVATURE_DENSE) {
         double trace = 0;
-        ADABCO_TRY(
-            leader->factor->operations->trace(context, leader->factor, &curvature->latest, &trace));
+        ADABCO_TRY(objective->metric->factor->operations->trace(context, objective->metric->factor,
+                                                                &curvature->latest, &trace));
         anchor->kept.added += trace;
     }
     return ADABCO_OK;
@@ -109,8 +111,8 @@ static Range eigenvalue_range(const Anchor *anchor, double multiple, double weig
     return first < last ? (Range){first, last} : (Range){last, first};
 }
 
-Range anchor_drift(const Anchor *anchor, const Leader *leader, double eta) {
-    const double k = anchor->kept.barrier, weight = eta * leader->curvature.total.scale;
+Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta) {
+    const double k = anchor->kept.barrier, weight = eta * objective->curvature.total.scale;
     if (!anchor->kept.exists || !(k <= LARGEST_BARRIER_DRIFT)) {
         return (Range){0, INFINITY};
     }
@@ -118,19 +120,19 @@ Range anchor_drift(const Anchor *anchor, const Leader *leader, double eta) {
                    eigenvalue_range(anchor, k * k, weight).greatest + eta * anchor->kept.added};
 }
 
-double anchor_curvature_drift(const Anchor *anchor, const Leader *leader, double eta) {
-    const Range range = eigenvalue_range(anchor, 1, eta * leader->curvature.total.scale);
+double anchor_curvature_drift(const Anchor *anchor, const Objective *objective, double eta) {
+    const Range range = eigenvalue_range(anchor, 1, eta * objective->curvature.total.scale);
     /* For a dense sum, `added` is a trace: far above the typical eigenvalue. */
-    const double count = leader->curvature.form == CURVATURE_DENSE ? (double)leader->dim : 1;
+    const double count = objective->curvature.form == CURVATURE_DENSE ? (double)objective->dim : 1;
     return range.least > 0
                ? fmax(1 / range.least, range.greatest + eta * anchor->kept.added / count)
                : INFINITY;
 }
 
 /* Without facets, the ellipsoid must lie within the barrier's own at x. */
-double anchor_room(const Anchor *anchor) {
+double anchor_max_radius(const Anchor *anchor) {
     if (anchor->facets.count > 0) {
-        return anchor->kept.facet_room;
+        return anchor->kept.max_radius;
     }
     const double k = anchor->kept.barrier;
     return 1 / sqrt(fmax(1, eigenvalue_range(anchor, k * k, 0).greatest));

@@ -1,0 +1,232 @@
+#include "geometry/metric.h"
+
+#include "core/clock.h"
+#include "core/sizes.h"
+#include "linalg/rows.h"
+
+#include <adabco/body.h>
+#include <adabco/kernel.h>
+
+enum { SHORTEST_BLOCK = 4, MOST_BLOCK_NUMBERS = 1 << 23 };
+
+static AdabcoStatus reserve_block(AdabcoContext *context, AdabcoMetric *metric, size_t capacity) {
+    adabco_release(context, metric->steps);
+    adabco_release(context, metric->duals);
+    metric->capacity = capacity;
+    metric->steps = adabco_doubles(context, capacity * metric->factor->dim);
+    metric->duals = adabco_doubles(context, capacity * metric->factor->dim);
+    return adabco_allocated(context);
+}
+
+AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,
+                           const AdabcoMetricOptions *options, AdabcoMetric **metric) {
+    const AdabcoMetricOptions chosen = options ? *options : (AdabcoMetricOptions){0};
+    AdabcoMetric *self = *metric = adabco_allocate(context, 1, sizeof *self);
+    ADABCO_TRY(adabco_allocated(context));
+    request.dim = context->body->dim;
+    request.hull = context->body->hull;
+    request.traced = chosen.traced;
+    request.spectrum = chosen.spectrum || chosen.directions == ADABCO_AXES;
+    ADABCO_TRY(factor_create(context, &request, &self->factor));
+    self->directions = chosen.directions;
+    self->factor->unnormalized =
+        chosen.directions == ADABCO_SIGNS || chosen.directions == ADABCO_GAUSSIAN;
+    adabco_random_start(&self->random, context->seed, context->replicate,
+                        chosen.stream ? chosen.stream : "directions");
+    self->spectrum = adabco_doubles(context, self->factor->operations->spectrum ? request.dim : 0);
+    return reserve_block(context, self, 1);
+}
+
+AdabcoStatus adabco_metric_create(AdabcoContext *context, const AdabcoMatrix *terms, size_t count,
+                                  const AdabcoMetricOptions *options, AdabcoMetric **metric) {
+    const FactorRequest request = {.terms = terms, .count = count};
+    ADABCO_TRY(metric_create(context, request, options, metric));
+    return adabco_metric_factor(context, *metric, terms, count);
+}
+
+AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
+                               const AdabcoRows *rows) {
+    const size_t count = rows ? adabco_rows_count(rows) : 0;
+    const size_t longest = count > metric->factor->dim ? count : metric->factor->dim;
+    const size_t capacity =
+        smaller(PANEL_WIDTH, SHORTEST_BLOCK + MOST_BLOCK_NUMBERS / (longest + 1));
+    metric->rows = rows;
+    metric->block_products = adabco_doubles(context, capacity * count);
+    return reserve_block(context, metric, capacity);
+}
+
+void metric_discard_draws(AdabcoMetric *metric) {
+    if (metric->round > metric->kept.factor_round) {
+        metric->kept.last_life = metric->round - metric->kept.factor_round;
+    }
+    metric->kept.factor_round = metric->round;
+    metric->kept.block_length = 0;
+    metric->drawn = false;
+}
+
+AdabcoStatus adabco_metric_factor(AdabcoContext *context, AdabcoMetric *metric,
+                                  const AdabcoMatrix *terms, size_t count) {
+    Factor *factor = metric->factor;
+    metric_discard_draws(metric);
+    if (factor->cheap) {
+        return factor->operations->compute(context, factor, terms, count);
+    }
+    const double start = clock_seconds();
+    const AdabcoStatus status = factor->operations->compute(context, factor, terms, count);
+    metric->seconds += clock_seconds() - start;
+    metric->kept.factorizations++;
+    return status;
+}
+
+void adabco_metric_solve(const AdabcoContext *context, AdabcoMetric *metric, const double *b,
+                         double *x) {
+    metric->factor->operations->solve(context, metric->factor, b, x);
+}
+
+AdabcoStatus adabco_metric_trace(AdabcoContext *context, AdabcoMetric *metric,
+                                 const AdabcoMatrix *matrix, double *trace) {
+    return metric->factor->operations->trace(context, metric->factor, matrix, trace);
+}
+
+const double *metric_spectrum(AdabcoMetric *metric) {
+    const Factor *factor = metric->factor;
+    if (!factor->operations->spectrum) {
+        return NULL;
+    }
+    factor->operations->spectrum(factor, metric->spectrum);
+    return metric->spectrum;
+}
+
+double adabco_metric_root_trace(AdabcoMetric *metric) {
+    const Factor *factor = metric->factor;
+    return factor->operations->root_trace ? factor->operations->root_trace(factor) : NAN;
+}
+
+bool adabco_metric_is_diagonal(const AdabcoMetric *metric) {
+    return metric->factor->diagonal;
+}
+
+double metric_longest_draw(const AdabcoMetric *metric) {
+    const Factor *factor = metric->factor;
+    if (metric->directions == ADABCO_SIGNS) {
+        return sqrt((double)factor->dim / (double)factor_order(factor));
+    }
+    return metric->directions == ADABCO_GAUSSIAN ? INFINITY : 1;
+}
+
+static size_t choose_axis(AdabcoMetric *metric, uint64_t index, double *sign) {
+    const double choices = 2 * (double)factor_order(metric->factor);
+    const size_t choice = (size_t)(adabco_uniform(&metric->random, index) * choices);
+    *sign = choice % 2 ? -1 : 1;
+    return choice / 2;
+}
+
+static RandomEntries *entries_of(const AdabcoMetric *metric) {
+    return metric->directions == ADABCO_SIGNS ? adabco_signs : adabco_normals;
+}
+
+static void make_axes(const AdabcoContext *context, AdabcoMetric *metric) {
+    Factor *factor = metric->factor;
+    const size_t dim = factor->dim;
+    for (size_t k = 0; k < metric->kept.block_length; k++) {
+        double sign = 0, *step = metric->steps + k * dim, *dual = metric->duals + k * dim;
+        const size_t axis = choose_axis(metric, metric->kept.block_start + k, &sign);
+        factor->operations->axis(context, factor, axis, step, dual);
+        adabco_scale(dim, sign, step, step);
+        adabco_scale(dim, sign, dual, dual);
+    }
+}
+
+/* It is always made whole: a product's last bits depend on its width. */
+AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
+    Factor *factor = metric->factor;
+    const size_t count = metric->kept.block_length;
+    if (count == 0) {
+        return ADABCO_OK;
+    }
+    if (metric->directions == ADABCO_AXES) {
+        make_axes(context, metric);
+    } else {
+        entries_of(metric)(&metric->random, metric->kept.block_start * factor->dim,
+                           count * factor->dim, metric->steps);
+        ADABCO_TRY(
+            factor->operations->sample(context, factor, count, metric->steps, metric->duals));
+    }
+    if (metric->rows) {
+        rows_apply_block(context, metric->rows, count, metric->steps, metric->block_products);
+    }
+    return ADABCO_OK;
+}
+
+/* A long block multiplies faster, but what is left of it is lost with the factor. */
+static size_t block_length(const AdabcoContext *context, const AdabcoMetric *metric) {
+    const uint64_t age = metric->round - metric->kept.factor_round;
+    const uint64_t life = age > metric->kept.last_life ? age : metric->kept.last_life;
+    const size_t length = life < SHORTEST_BLOCK ? life + 1 : SHORTEST_BLOCK * (1 + life / 16);
+    const uint64_t left = context->rounds > metric->round ? context->rounds - metric->round : 0;
+    return smaller(smaller(length, metric->capacity), left + 1);
+}
+
+static AdabcoStatus draw_from_block(AdabcoContext *context, AdabcoMetric *metric, uint64_t index) {
+    if (index - metric->kept.block_start >= metric->kept.block_length) {
+        metric->kept.block_start = index;
+        metric->kept.block_length = block_length(context, metric);
+        ADABCO_TRY(metric_reload_block(context, metric));
+    }
+    const size_t place = index - metric->kept.block_start;
+    metric->step = metric->steps + place * metric->factor->dim;
+    metric->dual = metric->duals + place * metric->factor->dim;
+    if (metric->rows) {
+        metric->products = metric->block_products + place * adabco_rows_count(metric->rows);
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus adabco_metric_draw(AdabcoContext *context, AdabcoMetric *metric, uint64_t index) {
+    Factor *factor = metric->factor;
+    const FusedOperations *fused = factor->operations->fused;
+    metric->drawn = true;
+    if (!fused) {
+        return draw_from_block(context, metric, index);
+    }
+    metric->step = metric->dual = NULL;
+    if (metric->directions == ADABCO_AXES) {
+        double sign = 0;
+        const size_t axis = choose_axis(metric, index, &sign);
+        fused->draw_axis(factor, axis, sign);
+    } else {
+        fused->draw(factor, entries_of(metric), &metric->random, index * factor->dim);
+    }
+    return ADABCO_OK;
+}
+
+const double *adabco_metric_direction(AdabcoMetric *metric) {
+    if (!metric->step && metric->drawn) {
+        metric->factor->operations->fused->step(metric->factor, NULL, 1, metric->steps);
+        metric->step = metric->steps;
+    }
+    return metric->step;
+}
+
+const double *adabco_metric_dual(AdabcoMetric *metric) {
+    if (!metric->dual && metric->drawn) {
+        metric->factor->operations->fused->dual(metric->factor, metric->duals);
+        metric->dual = metric->duals;
+    }
+    return metric->dual;
+}
+
+void adabco_metric_step(AdabcoMetric *metric, const double *x, double delta, double *y) {
+    Factor *factor = metric->factor;
+    if (factor->operations->fused) {
+        factor->operations->fused->step(factor, x, delta, y);
+    } else {
+        adabco_add_scaled(factor->dim, x, delta, metric->step, y);
+    }
+}
+
+double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x) {
+    double forward = 0, backward = 0;
+    adabco_body_chords(context, x, adabco_metric_direction(metric), &forward, &backward);
+    return fmin(forward, backward);
+}

@@ -1,0 +1,57 @@
+/* The framework's side of <adabco/metric.h>: a factor, and the directions drawn from it. */
+#ifndef GEOMETRY_METRIC_H
+#define GEOMETRY_METRIC_H
+
+#include "linalg/factor.h"
+
+#include <adabco/metric.h>
+
+typedef struct {
+    uint64_t block_start, block_length;
+    uint64_t factor_round, last_life; /* the rounds that the previous factor served */
+    uint64_t factorizations;          /* unless they are cheap */
+} MetricCounts;
+
+/* Directions do not depend on feedback, so a factor that will serve many rounds makes a block of
+ * them at once, by matrix products. */
+struct AdabcoMetric {
+    Factor *factor;
+    AdabcoDirections directions;
+    AdabcoRandom random;
+    uint64_t round; /* set by a leader, and 0 otherwise */
+
+    /* The draw: F u, F^-T u and each a_i . F u. The first two are NULL until they are asked for,
+     * if the factor holds the draw itself; the last is NULL without `rows`. */
+    bool drawn;
+    const double *step, *dual, *products;
+
+    const AdabcoRows *rows;
+    size_t capacity;
+    double *steps, *duals, *block_products;
+    double *spectrum;
+
+    double seconds; /* in the factorisations that are counted */
+    MetricCounts kept;
+};
+
+/* For the sum of terms like `request`'s, on the context's body. It factors nothing. */
+AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,
+                           const AdabcoMetricOptions *options, AdabcoMetric **metric);
+
+/* From now on draws come in blocks, with their products by `rows` unless that is NULL. */
+AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
+                               const AdabcoRows *rows);
+
+/* To be called when the factor is changed other than by adabco_metric_factor. */
+void metric_discard_draws(AdabcoMetric *metric);
+
+/* After a restore, once the factor is as it was: makes the block again. */
+AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric);
+
+/* No u is longer than this. */
+double metric_longest_draw(const AdabcoMetric *metric);
+
+/* The eigenvalues of A^(-1/2), largest first, or NULL if the factor does not have them. */
+const double *metric_spectrum(AdabcoMetric *metric);
+
+#endif

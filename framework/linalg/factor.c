@@ -1,0 +1,75 @@
+/* The choice of a factor. */
+#include "linalg/factor.h"
+
+/* Each equality adds a vector to a structured factor. */
+enum { MOST_STRUCTURED_EQUALITIES = 16 };
+
+const char *const factor_kind_names[] = {"auto", "structured", "eigen", "cholesky", NULL};
+
+/* Why the structured factor cannot serve, or NULL if it can. */
+static const char *need_for_dense(const FactorRequest *request) {
+    const AdabcoMatrix *first = request->terms;
+    if (request->count == 0 || !adabco_matrix_is_structured(first) ||
+        !(first->diagonal || first->identity > 0) ||
+        hull_codimension(request->hull) > MOST_STRUCTURED_EQUALITIES) {
+        return "the barrier's Hessian on this domain is dense";
+    }
+    bool structured = !request->traced || adabco_matrix_is_structured(request->traced);
+    bool scalar = true;
+    size_t rank = 0;
+    for (const AdabcoMatrix *term = first; term < first + request->count; term++) {
+        structured = structured && adabco_matrix_is_structured(term);
+        scalar = scalar && !term->diagonal;
+        rank += term->rank;
+    }
+    if (!structured) {
+        return "the loss's matrices are dense";
+    }
+    if (request->spectrum && (request->hull || request->rank_may_grow || rank > (scalar ? 1 : 0) ||
+                              rank > first->rank)) {
+        return "the algorithm needs the metric's eigenvalues, which here take an eigen-solve";
+    }
+    return NULL;
+}
+
+FactorKind factor_choose(const FactorRequest *request) {
+    if (request->kind != FACTOR_AUTO) {
+        return request->kind;
+    }
+    if (!need_for_dense(request)) {
+        return FACTOR_STRUCTURED;
+    }
+    return request->spectrum || request->symmetric ? FACTOR_EIGEN : FACTOR_CHOLESKY;
+}
+
+AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor) {
+    const FactorKind kind = factor_choose(request);
+    const char *objection = kind == FACTOR_STRUCTURED ? need_for_dense(request) : NULL;
+    if (kind == FACTOR_CHOLESKY && request->spectrum) {
+        objection = "the algorithm needs the metric's eigenvalues";
+    }
+    if (objection) {
+        return adabco_reject(context, "geometry.factor: %s does not apply, because %s",
+                             factor_kind_names[kind], objection);
+    }
+    ADABCO_TRY(kind == FACTOR_STRUCTURED
+                   ? structured_factor_create(context, request->dim, request->hull, factor)
+                   : dense_factor_create(context, kind, request->dim, request->hull, factor));
+    (*factor)->needs_spectrum = request->spectrum;
+    return ADABCO_OK;
+}
+
+size_t factor_order(const Factor *factor) {
+    return factor->dim - hull_codimension(factor->hull);
+}
+
+void factor_solve_block(const AdabcoContext *context, Factor *factor, size_t count,
+                        double *vectors) {
+    if (factor->operations->solve_block) {
+        factor->operations->solve_block(context, factor, count, vectors);
+        return;
+    }
+    for (double *vector = vectors; vector < vectors + count * factor->dim; vector += factor->dim) {
+        factor->operations->solve(context, factor, vector, vector);
+    }
+}
