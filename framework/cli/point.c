@@ -23,7 +23,8 @@ static AdabcoStatus read_file(AdabcoContext *context, const char *path, char **t
 }
 
 static AdabcoStatus read_numbers(AdabcoContext *context, char *text, double *x) {
-    static const char separators[] = ", \t\r\n[]";
+    /* Beside semicolons, a comma would be a decimal mark. */
+    const char *separators = strchr(text, ';') ? "; \t\r\n[]\"" : ", \t\r\n[]\"";
     const size_t dim = context->body->dim;
     size_t count = 0;
     char *rest = NULL;

@@ -79,6 +79,12 @@ def test_doubts_name_their_key(tmp_path, frame, kind, words):
     assert words in refusal(tmp_path, **logistic("data", kind=kind))
 
 
+@pytest.mark.parametrize("row", ["about 1.5,2.5,no", "one,two,no"])
+def test_a_damaged_first_row_is_no_title(tmp_path, row):
+    (tmp_path / "data").write_text(f"a,b,label\n{row}\n1.5,2,no\n2.5,1,yes\n0.5,3,yes\n")
+    assert "line 2" in refusal(tmp_path, **logistic("data"))
+
+
 def test_rows_with_missing_values_are_skipped_on_request(tmp_path):
     frame = X.assign(y=YES * 1.0)
     frame.iloc[0, 0] = frame.iloc[7, 2] = np.nan

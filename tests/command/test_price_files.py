@@ -95,6 +95,10 @@ LAYOUTS = {
         redated("%Y,%m,%d", "Year,Month,Day").to_csv().replace('"', ""),
         AS_PRICES,
     ),
+    "fractions of years": (
+        PRICES.set_axis(pd.Index(2010 + np.arange(12) / 12, name="time")).to_csv(),
+        AS_PRICES,
+    ),
     "dollars": (PRICES.to_csv(float_format="$%.2f"), AS_PRICES),
     "returns": (RETURNS.to_csv(), {"values": "returns"}),
     "percent signs": (PERCENT.to_csv(float_format="%.12f%%"), {"values": "percent"}),

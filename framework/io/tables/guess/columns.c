@@ -14,27 +14,31 @@
 typedef struct {
     bool blank;    /* throughout */
     bool words;    /* some, and no digit anywhere */
-    bool whole;    /* numbers without a decimal mark throughout */
+    bool whole;    /* numbers throughout */
     bool monotone; /* strictly, and long enough for that to tell */
+    bool counter;  /* monotone, and whole numbers or else years */
     bool large;    /* 100000 or more throughout, as volumes and most dates are */
 } Profile;
 
 static Profile profile_of(const Sheet *sheet, size_t column) {
-    Profile is = {true, true, true, true, true};
+    Profile is = {true, true, true, true, true, true};
     double previous = 0, direction = 0;
-    for (size_t i = 0; i < sheet->count && (is.words || is.whole); i++) {
+    for (size_t i = 0; i < sheet->count && (is.words || is.whole || is.monotone); i++) {
         const char *cell = cell_at(&sheet->rows[i], column);
         double number = 0;
         is.blank = is.blank && cell_is_missing(cell);
         is.words = is.words && !strpbrk(cell, "0123456789");
-        is.whole = is.whole && cell_number(span_of(cell), '.', &number) && number == floor(number);
+        const bool numeric =
+            cell_number(span_of(cell), '.', &number) || cell_number(span_of(cell), ',', &number);
+        is.whole &= numeric && number == floor(number);
         direction = i == 1 ? number - previous : direction;
-        is.monotone &= i == 0 || (number - previous) * direction > 0;
+        is.monotone &= numeric && (i == 0 || (number - previous) * direction > 0);
         is.large &= number >= 1e5;
         previous = number;
     }
     is.words &= !is.blank;
-    is.monotone &= is.whole && sheet->count >= (previous > 2e4 ? 2 : 4);
+    is.monotone &= sheet->count >= (previous > 2e4 && is.whole ? 2 : 4);
+    is.counter = is.monotone && (is.whole || (sheet->count > 20 && fabs(previous - 2000) < 200));
     is.large &= is.whole;
     return is;
 }
@@ -50,16 +54,16 @@ static void find_indices(Sheet *sheet) {
         const bool unnamed =
             !name || cell_is(name, j == 0 && sheet->upper.count ? "@(|ticker|price)" : INDEX_NAMES);
         const Profile is = profile_of(sheet, j);
-        const bool dates = cell_is_date(cell_at(sheet->rows, j)) ||
-                           (name && cell_is(name, DATE_NAMES)) ||
-                           (j == 0 && cell_is(cell_at(&sheet->upper, 0), DATE_NAMES)) ||
-                           (name && source->prices && is.whole && cell_is(name, PERIOD_NAMES));
+        const bool dates =
+            cell_is_date(cell_at(sheet->rows, j)) || (name && cell_is(name, DATE_NAMES)) ||
+            (j == 0 && cell_is(cell_at(&sheet->upper, 0), DATE_NAMES)) ||
+            (name && source->prices && (is.whole || is.monotone) && cell_is(name, PERIOD_NAMES));
         const bool indices = name && unnamed && (j == blanks || strlen(name) > 0) && !is.blank;
         const bool ignored = columns->roles[j] == ROLE_UNUSED;
         if (dates || indices || (is.blank && unnamed) || (is.words && name && !source->labelled)) {
             columns->roles[j] = dates && !source->date ? ROLE_TIME : ROLE_UNUSED;
         }
-        const bool orders = indices ? !is.words : ignored && (is.monotone || (j == 0 && is.large));
+        const bool orders = indices ? !is.words : ignored && (is.counter || (j == 0 && is.large));
         index = orders && index == SIZE_MAX ? j : index;
         blanks += is.blank && unnamed && j == blanks;
     }
@@ -120,7 +124,7 @@ AdabcoStatus sheet_check_values(const Sheet *sheet) {
         const char *name = columns->names ? columns->names[j] : "";
         const Profile is = columns->roles[j] == ROLE_VALUE ? profile_of(sheet, j) : (Profile){0};
         const bool unnamed_prices = source->prices && !sheet->reading.price;
-        if ((is.monotone && (j == first || unnamed_prices)) || (is.large && unnamed_prices) ||
+        if ((is.counter && (j == first || unnamed_prices)) || (is.large && unnamed_prices) ||
             (is.whole && cell_is(name, "@(id|index|*[ _.]id)"))) {
             return adabco_reject(sheet->context,
                                  "%s: column %zu could hold row numbers, dates%s rather than data; "

@@ -23,7 +23,7 @@ static Census take_census(const SheetRow *row) {
         const bool plain = cell_is_number(cell), date = !plain && cell_is_date(cell);
         const bool other = !plain && !date && !cell_is_missing(cell);
         const bool garbled = other && strpbrk(cell, "0123456789") && !strchr("eE", *cell) &&
-                             !cell[strspn(cell, "0123456789eE+-.,;|$% \t\r\n")];
+                             !cell[strspn(cell, "0123456789eE+-.,;|$%() \t\r\n")];
         census.numbers += plain || garbled;
         census.words += other && !garbled;
         census.date = date ? j + 1 : census.date;
@@ -32,11 +32,15 @@ static Census take_census(const SheetRow *row) {
     return census;
 }
 
+static bool is_heading(const SheetRow *row) {
+    return cell_is(row->cells[0], "@(date?(s|time)|timestamp|ticker|symbol?(s)|unnamed: 0)");
+}
+
 /* Whether a row is data, perhaps damaged, in a table with this typical row. */
 static bool is_data(const SheetRow *row, Census typical) {
     const Census own = take_census(row);
     if (is_comment(row) || (row->count == 1 && typical.width > 1 && own.numbers == 0) ||
-        cell_is(row->cells[0], "@(date?(s|time)|timestamp|ticker|symbol?(s)|unnamed: 0)")) {
+        is_heading(row)) {
         return false;
     }
     return own.words == 0 || (own.date && own.date == typical.date) ||
@@ -72,7 +76,7 @@ static AdabcoStatus choose_table(Sheet *sheet) {
         const SheetRow *row = &sheet->rows[i];
         const bool plain = i == gap && i > 0 && cell_is_number(row->cells[row->count - 1]);
         if (!plain && !is_data(row, typical)) {
-            header = row->count > 1 && take_census(row).words > 1 ? i : header;
+            header = take_census(row).words > 1 && take_census(row).numbers == 0 ? i : header;
             continue;
         }
         if (tables == 0 || (header >= gap && header > 0)) {
@@ -138,8 +142,8 @@ static bool has_row_names(const SheetRow *rows, size_t count) {
     return true;
 }
 
-/* Among the rows above the data: the one that names the label, or else the last of full width. One
- * of another width is taken in want of those, so that the mismatch is reported. */
+/* Among the rows above the data: the last of full width. One of another width is taken in want of
+ * that, so that the mismatch is reported. */
 static void find_header(Sheet *sheet, size_t first) {
     const bool spaced = sheet->delimiter == ' ';
     for (size_t i = 0; i < first; i++) {
@@ -151,19 +155,16 @@ static void find_header(Sheet *sheet, size_t first) {
         const bool indexed = last && !comment && row.count + 1 == sheet->width && row.count > 1 &&
                              *row.cells[0] && (spaced || !sheet->header.count) &&
                              has_row_names(sheet->rows + first, sheet->count - first);
-        const bool labels =
-            row.count > 1 && !comment && names_label(sheet->source, sheet->rows + i);
-        const bool wide =
-            row.count > 1 && !spaced && !comment &&
-            (last || sheet->rows[i + 1].count >= row.count || row.count > sheet->width);
-        if (row.count == sheet->width || indexed || (labels && !spaced) ||
-            (wide && (!sheet->header.count || row.count == sheet->header.count))) {
+        /* pandas puts the index's name in a row of its own. */
+        const bool sparse = sheet->header.count && !*cell_at(&row, 1) && !*cell_at(&row, 2);
+        const bool other = row.count > 1 && !spaced && !comment &&
+                           (sheet->header.count ? row.count == sheet->header.count
+                                                : last || row.count > sheet->width ||
+                                                      names_label(sheet->source, sheet->rows + i));
+        if ((row.count == sheet->width || indexed || other) && !(sparse && row.count > 2)) {
             sheet->upper = sheet->header.count == row.count ? sheet->header : (SheetRow){0};
             sheet->header = row;
             sheet->indexed = indexed;
-            if (labels && !spaced) {
-                return;
-            }
         }
     }
 }
@@ -192,14 +193,23 @@ AdabcoStatus sheet_find_rows(Sheet *sheet) {
     SheetRow *rows = sheet->rows;
     const Census typical = typical_row(rows, sheet->count);
     size_t first = 0, end = sheet->count;
-    while (first < end && !is_data(&rows[first], typical)) {
-        first++;
+    /* Below a header, a row of its width is damaged data if it has a number or needs a label. */
+    for (bool headed = false, labelled = false; first < end && !is_data(&rows[first], typical);
+         first++) {
+        const SheetRow *row = &rows[first];
+        const bool full = row->count == typical.width && !is_comment(row);
+        if (full && (labelled || (headed && take_census(row).numbers > 0 && !is_heading(row)))) {
+            break;
+        }
+        headed |= full && sheet->delimiter != ' ';
+        labelled |= full && names_label(sheet->source, row);
     }
     if (typical.numbers == 0 || first == end) {
         return adabco_reject(sheet->context, "%s has no rows of numbers", sheet->source->file);
     }
-    while (end > first + 1 && (rows[end - 1].count < typical.width || sheet->delimiter == ' ') &&
-           typical.width > 1 && !is_data(&rows[end - 1], typical)) {
+    while (end > first + 1 && rows[end - 1].count != typical.width &&
+           (rows[end - 1].count < typical.width || sheet->delimiter == ' ') && typical.width > 1 &&
+           !is_data(&rows[end - 1], typical)) {
         end--;
     }
     sheet->count = end;
