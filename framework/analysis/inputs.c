@@ -1,10 +1,10 @@
 #include "analysis/inputs.h"
 
+#include "archive/inputs.h"
 #include "core/hash.h"
 #include "io/hdf5_input.h"
 #include "io/output.h"
 
-#include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,22 +42,19 @@ static AdabcoStatus check_name(const Guard *guard, const char *input) {
 }
 
 static AdabcoStatus check_hashed_input(const Guard *guard, const char *input, const char *hash) {
-    if ((hash && strtoull(hash, NULL, 16) == guard->hash) || same_file(guard->output, input)) {
+    if (strtoull(hash, NULL, 16) == guard->hash || same_file(guard->output, input)) {
         return refuse(guard, input);
     }
     return access(input, F_OK) == 0 ? ADABCO_OK : check_name(guard, input);
 }
 
 static AdabcoStatus check_hashed_inputs(const Guard *guard, const char *text) {
-    json_t *inputs = json_loads(text, 0, NULL);
-    AdabcoStatus status = ADABCO_OK;
-    for (void *item = json_object_iter(inputs); item && status == ADABCO_OK;
-         item = json_object_iter_next(inputs, item)) {
-        status = check_hashed_input(guard, json_object_iter_key(item),
-                                    json_string_value(json_object_iter_value(item)));
+    Entries inputs = {0};
+    ADABCO_TRY(inputs_read(guard->context, text, &inputs));
+    for (size_t i = 0; i < inputs.count; i++) {
+        ADABCO_TRY(check_hashed_input(guard, inputs.items[i].name, inputs.items[i].value));
     }
-    json_decref(inputs);
-    return status;
+    return ADABCO_OK;
 }
 
 /* Any word of a program's command may name its script or its data. */

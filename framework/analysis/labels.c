@@ -1,47 +1,12 @@
 #include "analysis/labels.h"
 
+#include "analysis/text.h"
 #include "core/hash.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <string.h>
 
 enum { LONGEST_LIST = 60 };
-
-static bool starts_character(char byte) {
-    return ((unsigned char)byte & 0xC0U) != 0x80U;
-}
-
-size_t text_width(const char *text) {
-    size_t width = 0;
-    for (; *text; text++) {
-        width += starts_character(*text);
-    }
-    return width;
-}
-
-size_t text_break(const char *text, size_t width) {
-    size_t end = 0, word = 0, phrase = 0;
-    for (size_t letters = 0; text[end]; end++) {
-        letters += starts_character(text[end]);
-        if (letters > width) {
-            return phrase ? phrase : word ? word : end;
-        }
-        word = text[end] == ' ' ? end + 1 : word;
-        phrase = text[end] == ' ' && end && text[end - 1] == ',' ? word : phrase;
-    }
-    return end;
-}
-
-char *single_line(AdabcoContext *context, const char *text) {
-    char *copy = context_format(context, "%s", text);
-    for (char *byte = copy; byte && *byte; byte++) {
-        if ((unsigned char)*byte < ' ' || *byte == '\x7f') {
-            *byte = ' ';
-        }
-    }
-    return copy;
-}
 
 /* The length of the directory that the absolute paths among the values share. */
 static size_t shared_directory(const char *const *values, size_t count) {
@@ -86,81 +51,73 @@ AdabcoStatus study_values(AdabcoContext *context, const Study *study, const char
     return adabco_allocated(context);
 }
 
-/* As in "fkm", "entropic barrier" or "domain.dim = 10". */
-static const char *phrase(AdabcoContext *context, const char *key, const char *value) {
-    const char *kind = strstr(key, ".kind");
-    if (!kind) {
-        return context_format(context, "%s = %s", key, value);
-    }
-    if (key_is_within(key, "algorithm") || key_is_within(key, "domain")) {
-        return value;
-    }
-    return context_format(context, "%s %.*s", value, (int)(kind - key), key);
+const char *study_word(const Study *study, const char *name) {
+    const char *label = entries_find(&study->labels, name);
+    return label ? label : name;
 }
 
-static AdabcoStatus append(AdabcoContext *context, const char **label, const char *words) {
-    ADABCO_TRY(adabco_allocated(context));
-    *label = context_format(context, "%s%s%s", *label, **label ? ", " : "", words);
-    return adabco_allocated(context);
+static bool names_setting(const char *name, const char *key, const char *value) {
+    const size_t length = strlen(key);
+    return strncmp(name, key, length) == 0 && name[length] == ':' &&
+           texts_agree(name + length + 1, value);
 }
 
-static bool archives_collide(const Study *study, const char *omitted_key, const char **labels) {
-    for (size_t i = 0; i < study->count; i++) {
-        for (size_t j = 0; j < i; j++) {
-            const Configuration *first = &study->configurations[j];
-            const Configuration *second = &study->configurations[i];
-            if (first->archive != second->archive && strcmp(labels[i], labels[j]) == 0 &&
-                (!omitted_key || texts_agree(configuration_value(first, omitted_key),
-                                             configuration_value(second, omitted_key)))) {
-                return true;
-            }
+const char *study_value_word(const Study *study, const char *key, const char *value) {
+    for (size_t i = 0; i < study->labels.count; i++) {
+        if (names_setting(study->labels.items[i].name, key, value)) {
+            return study->labels.items[i].value;
         }
     }
-    return false;
+    return study_word(study, value);
 }
 
-AdabcoStatus study_labels(AdabcoContext *context, const Study *study, const char *omitted_key,
-                          const char ***labels) {
+const char *study_phrase(AdabcoContext *context, const Study *study, const char *key,
+                         const char *value) {
+    const char *word = study_value_word(study, key, value);
+    if (word != value || key_is_within(key, "archive") ||
+        (key_is_kind(key) && (key_is_within(key, "algorithm") || key_is_within(key, "domain")))) {
+        return word;
+    }
+    return key_is_kind(key) ? context_format(context, "%s %.*s", value, (int)strcspn(key, "."), key)
+                            : context_format(context, "%s = %s", study_word(study, key), value);
+}
+
+AdabcoStatus study_labels(AdabcoContext *context, const Study *study, const Entries *keys,
+                          const Entries *omitted, const char ***labels) {
     const char **texts = *labels = adabco_allocate(context, study->count, sizeof *texts);
     ADABCO_TRY(adabco_allocated(context));
     for (size_t i = 0; i < study->count; i++) {
         texts[i] = "";
     }
-    for (size_t k = 0; k < study->varying.count; k++) {
-        const char *key = study->varying.items[k].name, **values = NULL;
-        if (omitted_key && strcmp(key, omitted_key) == 0) {
+    for (size_t k = 0; k < keys->count; k++) {
+        const char *key = keys->items[k].name, **values = NULL;
+        if (omitted && entries_find(omitted, key)) {
             continue;
         }
         ADABCO_TRY(study_values(context, study, key, &values));
+        const bool derived = !entries_find(&study->varying, key);
         for (size_t i = 0; i < study->count; i++) {
-            if (configuration_is_named_by(&study->configurations[i], key)) {
-                ADABCO_TRY(append(context, &texts[i], phrase(context, key, values[i])));
+            if (derived ? *values[i] != '\0'
+                        : configuration_is_named_by(&study->configurations[i], key)) {
+                ADABCO_TRY(
+                    text_append(context, &texts[i], study_phrase(context, study, key, values[i])));
             }
-        }
-    }
-    if (study->archive_count > 1 && archives_collide(study, omitted_key, texts)) {
-        for (size_t i = 0; i < study->count; i++) {
-            const char *path = single_line(context, study->configurations[i].path);
-            ADABCO_TRY(append(context, &texts[i], path));
         }
     }
     return ADABCO_OK;
 }
 
-AdabcoStatus number_texts(AdabcoContext *context, size_t count, const char *const *texts,
-                          size_t **numbers, size_t *different) {
-    *numbers = adabco_allocate(context, count, sizeof **numbers);
-    ADABCO_TRY(adabco_allocated(context));
-    json_t *table = json_object(); /* hashed, for sweeps of many configurations */
-    bool stored = true;
-    for (size_t i = 0; stored && i < count; i++) {
-        const json_t *known = json_object_get(table, texts[i]);
-        const size_t number = known ? (size_t)json_integer_value(known) : json_object_size(table);
-        (*numbers)[i] = number;
-        stored =
-            json_object_set_new_nocheck(table, texts[i], json_integer((json_int_t)number)) == 0;
+AdabcoStatus study_read_labels(AdabcoContext *context, const AdabcoWords *labels, Study *study) {
+    for (size_t i = 0; i < labels->count; i++) {
+        char *name = single_line(context, labels->words[i]);
+        ADABCO_TRY(adabco_allocated(context));
+        char *equals = strchr(name, '=');
+        if (!equals || equals == name) {
+            return adabco_reject(context, "--label: '%.200s' is not NAME=TEXT, as in fkm=FKM",
+                                 name);
+        }
+        *equals = '\0';
+        ADABCO_TRY(entries_put(context, &study->labels, name, equals + 1));
     }
-    *different = json_object_size(table);
-    json_decref(table);
-    return stored ? ADABCO_OK : adabco_fail(context, "out of memory");
+    return ADABCO_OK;
 }

@@ -1,133 +1,23 @@
 #include "analysis/study.h"
 
-#include "archive/configuration.h"
+#include "analysis/text.h"
+#include "core/nearest.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *configuration_value(const Configuration *configuration, const char *key) {
-    const char *value = entries_find(&configuration->given, key);
-    value = value ? value : entries_find(&configuration->resolved, key);
+    const char *value = entries_find(&configuration->stored->given, key);
+    value = value ? value : entries_find(&configuration->stored->resolved, key);
     return value ? value : "";
 }
 
 bool configuration_is_named_by(const Configuration *configuration, const char *key) {
-    return entries_find(&configuration->given, key) ||
-           (strstr(key, ".kind") && entries_find(&configuration->resolved, key));
+    return entries_find(&configuration->stored->given, key) ||
+           (key_is_kind(key) && entries_find(&configuration->stored->resolved, key));
 }
 
-AdabcoStatus configuration_visit(AdabcoContext *context, const Configuration *configuration,
-                                 RunVisitor *visit, void *data) {
-    for (uint64_t i = 0; i < configuration->runs; i++) {
-        AdabcoContext scratch = context_scratch(context);
-        ArchiveRun run;
-        AdabcoStatus status =
-            archive_run(&scratch, configuration->archive, configuration->first_run + i, &run);
-        if (status == ADABCO_OK) {
-            status = visit(&scratch, configuration, &run, data);
-        }
-        ADABCO_TRY(context_finish(&scratch, context, status));
-    }
-    return ADABCO_OK;
-}
-
-bool run_has(const ArchiveRun *run, Field field) {
-    const ExperimentFacts *facts = &run->shape.facts;
-    const bool is_bound = field == FIELD_BOUND || field == declared_field(facts, "printed_bound");
-    return field_width(facts, field) && !(is_bound && (facts->approximate || facts->reactive));
-}
-
-AdabcoStatus run_number(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
-                        Field field, uint64_t row, double *number) {
-    *number = NAN;
-    return run_has(run, field) ? archive_read(context, archive, run, field, row, 1, number)
-                               : ADABCO_OK;
-}
-
-AdabcoStatus run_column(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
-                        Field field, double **values) {
-    *values = adabco_doubles(context, run->rows * field_width(&run->shape.facts, field));
-    ADABCO_TRY(adabco_allocated(context));
-    return run->rows ? archive_read(context, archive, run, field, 0, run->rows, *values)
-                     : ADABCO_OK;
-}
-
-static bool names_key(const char *condition, const char *key, size_t length) {
-    return strncmp(condition, key, length) == 0 && condition[length] == '=';
-}
-
-static bool satisfies(const Configuration *configuration, const AdabcoWords *conditions) {
-    for (size_t i = 0; i < conditions->count; i++) {
-        char key[128];
-        const int length = (int)strcspn(conditions->words[i], "=");
-        snprintf(key, sizeof key, "%.*s", length, conditions->words[i]);
-        const char *value = configuration_value(configuration, key);
-        bool met = false;
-        for (size_t j = 0; j < conditions->count; j++) {
-            const char *other = conditions->words[j];
-            met = met ||
-                  (names_key(other, key, strlen(key)) && texts_agree(other + length + 1, value));
-        }
-        if (!met) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static AdabcoStatus add_name(AdabcoContext *context, Entries *names, const char *name) {
-    return entries_put(context, names, name, "");
-}
-
-static AdabcoStatus add_configuration(AdabcoContext *context, const Selection *selection,
-                                      size_t swept, Study *study) {
-    Configuration *configuration = &study->configurations[study->count];
-    if (satisfies(configuration, &selection->conditions)) {
-        for (size_t i = 0; i < swept; i++) {
-            ADABCO_TRY(add_name(context, &study->swept, configuration->given.items[i].name));
-        }
-        study->count++;
-    }
-    return ADABCO_OK;
-}
-
-AdabcoStatus selection_check(AdabcoContext *context, const Selection *selection, const char *path,
-                             const ArchiveHeader *header) {
-    if (selection->one_run && selection->run >= header->runs) {
-        return adabco_reject(context, "--run: %s has runs 0 to %" PRIu64, path, header->runs - 1);
-    }
-    return ADABCO_OK;
-}
-
-static AdabcoStatus add_configurations(AdabcoContext *context, const Selection *selection,
-                                       size_t file, Study *study) {
-    const char *path = selection->paths.words[file];
-    const ArchiveHeader *header = archive_header(study->archives[file]);
-    ADABCO_TRY(selection_check(context, selection, path, header));
-    ArchiveConfiguration *all =
-        adabco_allocate(context, header->runs / header->replicates, sizeof *all);
-    ADABCO_TRY(adabco_allocated(context));
-    ADABCO_TRY(archive_configurations(context, study->archives[file], all));
-    const uint64_t end = selection->one_run ? selection->run + 1 : header->runs;
-    for (uint64_t run = selection->run; run < end; run += header->replicates) {
-        const ArchiveConfiguration *stored = &all[run / header->replicates];
-        study->configurations[study->count] =
-            (Configuration){.archive = study->archives[file],
-                            .path = path,
-                            .index = run / header->replicates,
-                            .first_run = run,
-                            .given = stored->given,
-                            .resolved = stored->resolved,
-                            .facts = stored->shape.facts,
-                            .runs = selection->one_run ? 1 : header->replicates};
-        ADABCO_TRY(add_configuration(context, selection, stored->swept, study));
-    }
-    return ADABCO_OK;
-}
-
-static bool varies(const Study *study, const char *key) {
+bool study_varies(const Study *study, const char *key) {
     const char *first = configuration_value(study->configurations, key);
     for (size_t i = 1; i < study->count; i++) {
         if (!texts_agree(first, configuration_value(&study->configurations[i], key))) {
@@ -137,56 +27,123 @@ static bool varies(const Study *study, const char *key) {
     return false;
 }
 
-static AdabcoStatus find_varying_keys(AdabcoContext *context, Study *study) {
+static AdabcoStatus find_given_keys(AdabcoContext *context, Study *study) {
     Entries candidates = {0};
-    for (size_t i = 0; i < study->swept.count; i++) {
-        ADABCO_TRY(add_name(context, &candidates, study->swept.items[i].name));
-    }
     for (size_t i = 0; i < study->count; i++) {
-        const Entries *given = &study->configurations[i].given;
+        const ArchiveConfiguration *stored = study->configurations[i].stored;
+        const Entries swept = {.items = stored->given.items, .count = stored->swept};
+        ADABCO_TRY(entries_add_all(context, &study->keys, &swept));
+    }
+    ADABCO_TRY(entries_add_all(context, &candidates, &study->keys));
+    for (size_t i = 0; i < study->count; i++) {
+        const Entries *given = &study->configurations[i].stored->given;
         for (size_t j = 0; j < given->count; j++) {
-            if (!key_is_bookkeeping(given->items[j].name)) {
-                ADABCO_TRY(add_name(context, &candidates, given->items[j].name));
+            const char *name = given->items[j].name;
+            /* Only a sweep makes seeds into rows. Otherwise they are further replicates. */
+            if (!key_is_bookkeeping(name) && strcmp(name, "seed") != 0) {
+                ADABCO_TRY(entries_add(context, &candidates, name));
             }
         }
     }
     for (size_t i = 0; i < candidates.count; i++) {
-        if (varies(study, candidates.items[i].name)) {
-            ADABCO_TRY(add_name(context, &study->varying, candidates.items[i].name));
+        const char *name = candidates.items[i].name;
+        if (!entries_find(&study->tuned, name) && study_varies(study, name)) {
+            ADABCO_TRY(entries_add(context, &study->varying, name));
+        }
+    }
+    ADABCO_TRY(entries_add_all(context, &study->keys, &study->varying));
+    return entries_add_all(context, &study->keys, &study->tuned);
+}
+
+static bool shows_dimension(const Study *study) {
+    bool shown = entries_find(&study->keys, "domain.dim");
+    for (size_t i = 0; shown && i < study->count; i++) {
+        shown = *configuration_value(&study->configurations[i], "domain.dim");
+    }
+    return shown;
+}
+
+/* A data file, say, sets these without the job's giving them. */
+static AdabcoStatus find_derived_keys(AdabcoContext *context, Study *study) {
+    static const char *const keys[] = {"algorithm.kind", "barrier.kind", "domain.kind", "loss.kind",
+                                       "rounds"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        if (study_varies(study, keys[i])) {
+            ADABCO_TRY(entries_add(context, &study->keys, keys[i]));
+        }
+    }
+    return study_varies(study, "n") && !shows_dimension(study)
+               ? entries_add(context, &study->keys, "n")
+               : ADABCO_OK;
+}
+
+static AdabcoStatus find_declared_columns(AdabcoContext *context, Study *study) {
+    ADABCO_TRY(entries_add(context, &study->declared, "printed_bound")); /* scripts expect it */
+    for (size_t i = 0; i < study->count; i++) {
+        const Configuration *configuration = &study->configurations[i];
+        for (size_t j = 0; j < configuration->run_count; j++) {
+            const ExperimentFacts *facts = &configuration->runs[j].stored.shape.facts;
+            for (size_t k = 0; k < facts->declared_count; k++) {
+                ADABCO_TRY(entries_add(context, &study->declared, facts->declared[k].name));
+            }
         }
     }
     return ADABCO_OK;
 }
 
-static AdabcoStatus open_archives(AdabcoContext *context, const AdabcoWords *paths, Study *study) {
-    study->archives = adabco_allocate(context, paths->count, sizeof(Archive *));
+AdabcoStatus study_find_keys(AdabcoContext *context, Study *study) {
+    study->keys = study->varying = study->declared = (Entries){0};
+    ADABCO_TRY(find_given_keys(context, study));
+    ADABCO_TRY(find_derived_keys(context, study));
+    return find_declared_columns(context, study);
+}
+
+AdabcoStatus study_expect_key(AdabcoContext *context, const Entries *keys, const char *option,
+                              const char *key) {
+    if (entries_find(keys, key)) {
+        return ADABCO_OK;
+    }
+    Nearest nearest = {.word = key};
+    for (size_t i = 0; i < keys->count; i++) {
+        nearest_offer(&nearest, keys->items[i].name);
+    }
+    return adabco_reject(context, "%s: the configurations do not differ in %.200s%s%s", option, key,
+                         keys->count ? "; " : "", keys->count ? nearest_advice(&nearest) : "");
+}
+
+/* Equal for two configurations just when they agree in the keys that are not omitted. */
+static AdabcoStatus signature(AdabcoContext *context, const Study *study, const Entries *omitted,
+                              const Configuration *configuration, const char **text) {
+    *text = "";
+    for (size_t k = 0; k < study->varying.count; k++) {
+        const char *key = study->varying.items[k].name;
+        if (entries_find(omitted, key) || !configuration_is_named_by(configuration, key)) {
+            continue;
+        }
+        const char *value = configuration_value(configuration, key);
+        const double number = text_number(value);
+        ADABCO_TRY(text_append(context, text,
+                               fabs(number) < 0x1p53 ? context_format(context, "%zu=%a", k, number)
+                                                     : context_format(context, "%zu:%zu:%s", k,
+                                                                      strlen(value), value)));
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus study_groups(AdabcoContext *context, const Study *study, const Entries *omitted,
+                          Groups *groups) {
+    const char **texts = adabco_allocate(context, study->count, sizeof *texts);
+    groups->first = adabco_allocate(context, study->count, sizeof *groups->first);
+    groups->next = adabco_allocate(context, study->count, sizeof *groups->next);
     ADABCO_TRY(adabco_allocated(context));
-    size_t configurations = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        study->archive_count++;
-        ADABCO_TRY(archive_open(context, paths->words[i], &study->archives[i]));
-        const ArchiveHeader *header = archive_header(study->archives[i]);
-        configurations += header->runs / header->replicates + 1;
+    for (size_t i = 0; i < study->count; i++) {
+        ADABCO_TRY(signature(context, study, omitted, &study->configurations[i], &texts[i]));
+        groups->first[i] = study->count;
     }
-    study->configurations = adabco_allocate(context, configurations, sizeof(Configuration));
-    return adabco_allocated(context);
-}
-
-AdabcoStatus study_open(AdabcoContext *context, const Selection *selection, Study *study) {
-    *study = (Study){.paths = selection->paths.words};
-    ADABCO_TRY(open_archives(context, &selection->paths, study));
-    for (size_t file = 0; file < study->archive_count; file++) {
-        ADABCO_TRY(add_configurations(context, selection, file, study));
+    ADABCO_TRY(number_texts(context, study->count, texts, &groups->of, &groups->count));
+    for (size_t i = study->count; i-- > 0;) {
+        groups->next[i] = groups->first[groups->of[i]];
+        groups->first[groups->of[i]] = i;
     }
-    if (!study->count) {
-        return adabco_reject(context, "--where: no configuration has each KEY=VALUE; "
-                                      "`adabco inspect` lists the configurations");
-    }
-    return find_varying_keys(context, study);
-}
-
-void study_close(Study *study) {
-    for (size_t i = 0; i < study->archive_count; i++) {
-        archive_close(study->archives[i]);
-    }
+    return ADABCO_OK;
 }

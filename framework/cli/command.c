@@ -53,6 +53,16 @@ static AdabcoStatus append(AdabcoContext *context, AdabcoWords *list, size_t roo
     return ADABCO_OK;
 }
 
+static AdabcoStatus check_repetition(AdabcoContext *context, const Option *option,
+                                     const AdabcoWords *earlier, const char *value) {
+    if (!value || !earlier->count || strstr(option->placeholder, "...") ||
+        strcmp(earlier->words[0], value) == 0) {
+        return ADABCO_OK;
+    }
+    return adabco_reject(context, "--%s is given twice, as '%.200s' and as '%.200s'", option->name,
+                         earlier->words[0], value);
+}
+
 AdabcoStatus invocation_parse(Invocation *invocation, const Command *command, char *const *words,
                               bool *wants_help) {
     AdabcoContext *context = &invocation->context;
@@ -87,6 +97,7 @@ AdabcoStatus invocation_parse(Invocation *invocation, const Command *command, ch
                 return adabco_reject(context, "--%s needs a value: %s", option->name,
                                      option->placeholder);
             }
+            ADABCO_TRY(check_repetition(context, option, &options[index], value));
             ADABCO_TRY(append(context, &options[index], count, value ? value : ""));
         }
     }

@@ -7,9 +7,10 @@
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_RESUMABLE = 75 };
 
 typedef struct {
-    const char *name;        /* as in --name; NULL ends a table */
-    char letter;             /* as in -o, or 0 */
-    const char *placeholder; /* NULL for an option without a value */
+    const char *name; /* as in --name; NULL ends a table */
+    char letter;      /* as in -o, or 0 */
+    const char
+        *placeholder; /* NULL for an option without a value; ends in ... if it may be repeated */
     const char *help;
 } Option;
 
@@ -36,7 +37,7 @@ typedef struct {
 AdabcoStatus invocation_parse(Invocation *invocation, const Command *command, char *const *words,
                               bool *wants_help);
 
-/* The last value of an option ("" if it takes none), or NULL if it was not given. */
+/* The value of an option ("" if it takes none), or NULL if it was not given. */
 const char *invocation_option(const Invocation *invocation, size_t option);
 
 /* The job of operands [JOB.yaml] [KEY=VALUE ...], with the plugins of option number `plugin_option`
@@ -48,6 +49,6 @@ AdabcoStatus invocation_with_job(Invocation *invocation, size_t plugin_option,
                                  AdabcoStatus (*work)(Invocation *invocation, AdabcoJob *job));
 
 #define PLUGIN_OPTION                                                                              \
-    { "plugin", 0, "FILE", "load barriers, losses and algorithms from a plugin" }
+    { "plugin", 0, "FILE...", "load barriers, losses and algorithms from a plugin" }
 
 #endif

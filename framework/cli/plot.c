@@ -1,109 +1,106 @@
-#include "analysis/inputs.h"
 #include "cli/selection.h"
+#include "core/number.h"
 #include "figures/figure.h"
 
-#include <errno.h>
-#include <string.h>
+#include <math.h>
 
 enum {
     OPTION_OUTPUT = SELECTION_OPTIONS,
     OPTION_KIND,
     OPTION_X,
     OPTION_Y,
+    OPTION_PANELS,
+    OPTION_BAND,
     OPTION_LOG,
+    OPTION_PER_ROUND,
     OPTION_CERTIFICATE,
+    OPTION_SLOPE,
+    OPTION_REFERENCE,
+    OPTION_LABEL,
     OPTION_TITLE,
+    OPTION_X_LABEL,
+    OPTION_Y_LABEL,
+    OPTION_NO_CAPTION,
     OPTION_WIDTH,
-    OPTION_PLUGIN,
-    OPTION_COUNT
+    OPTION_PLUGIN
 };
 
 static const Option options[] = {
-    RUN_OPTION,
-    WHERE_OPTION,
+    STUDY_OPTIONS,
     {"output", 'o', "FILE", "the figure: .svg, .png, .pdf, or .gp for gnuplot's script"},
     {"kind", 0, "KIND", "regret (the default), final, steps, spectrum or path"},
     {"x", 0, "KEY", "final: the swept key on the horizontal axis"},
-    {"y", 0, "NAME", "regret, final: draw regret, dynamic_regret or cumulative_loss"},
+    {"y", 0, "NAME", "regret, final: draw this column or result instead of the regret"},
+    {"panels", 0, "KEY,...", "regret, final: a panel for each value of a key, or a grid for two"},
+    {"band", 0, "NAME", "interval (95%, the default), se, quartiles, deciles, range or none"},
     {"log", 0, NULL, "logarithmic axes"},
+    {"per-round", 0, NULL, "regret, final: divide by the number of rounds"},
     {"certificate", 0, NULL, "regret, final: draw the certificate too"},
+    {"slope", 0, "P...", "a line of this slope, on logarithmic axes; may be repeated"},
+    {"reference", 0, "FORMULA...",
+     "a curve such as 'bound=0.02*loss.noise*n*sqrt(T)'; may be repeated"},
+    LABEL_OPTION,
     {"title", 0, "TEXT", "a line above the figure"},
-    {"width", 0, "INCHES", "the figure's width; the default is 5.5"},
-    {"plugin", 0, "FILE", "path: the plugin that holds the run's barrier"},
+    {"xlabel", 0, "TEXT", "the name of the horizontal axis"},
+    {"ylabel", 0, "TEXT", "the name of the vertical axis"},
+    {"no-caption", 0, NULL, "leave out the notes under the figure"},
+    {"width", 0, "INCHES", "the figure's width; the default is 5.5, or more for many panels"},
+    {"plugin", 0, "FILE...", "path: the plugin that holds the run's barrier"},
     {0}};
 
-static const char *const kind_names[] = {"regret", "final", "steps", "spectrum", "path", NULL};
-
-/* In the order of the names, each with the options that do not apply to it. */
-static const struct {
-    AdabcoStatus (*draw)(Figure *figure);
-    unsigned refused;
-} kinds[] = {
-    {draw_regret, 1U << OPTION_X},
-    {draw_final, 0},
-    {draw_steps, 1U << OPTION_X | 1U << OPTION_Y | 1U << OPTION_CERTIFICATE},
-    {draw_spectrum, 1U << OPTION_X | 1U << OPTION_Y | 1U << OPTION_CERTIFICATE},
-    {draw_path, 1U << OPTION_X | 1U << OPTION_Y | 1U << OPTION_CERTIFICATE | 1U << OPTION_LOG}};
-
-static AdabcoStatus read_options(Invocation *invocation, Figure *figure, size_t *kind) {
-    AdabcoContext *context = &invocation->context;
-    const char *path = invocation_option(invocation, OPTION_OUTPUT);
-    if (!path) {
-        return adabco_reject(context, "name the figure, as in -o FIGURE.svg");
-    }
-    ADABCO_TRY(image_format(context, path, &figure->format));
-    *kind = figure->key ? 1 : 0; /* --x implies --kind final */
-    ADABCO_TRY(invocation_choice(invocation, options, OPTION_KIND, kind_names, kind));
-    for (size_t option = 0; option < OPTION_COUNT; option++) {
-        if (kinds[*kind].refused >> option & 1U && invocation_option(invocation, option)) {
-            return adabco_reject(context, "--%s does not apply to --kind %s", options[option].name,
-                                 kind_names[*kind]);
+static AdabcoStatus read_slopes(Invocation *invocation, AdabcoVector *slopes) {
+    const AdabcoWords *words = &invocation->options[OPTION_SLOPE];
+    double *values = adabco_doubles(&invocation->context, words->count);
+    ADABCO_TRY(adabco_allocated(&invocation->context));
+    for (size_t i = 0; i < words->count; i++) {
+        if (!number_read(words->words[i], &values[i]) || fabs(values[i]) > 10) {
+            return adabco_reject(&invocation->context,
+                                 "--slope must be a number in [-10, 10], such as 0.5, not '%.80s'",
+                                 words->words[i]);
         }
     }
-    const char *const results[] = {result_formats[RESULT_REGRET].name,
-                                   result_formats[RESULT_DYNAMIC_REGRET].name,
-                                   result_formats[RESULT_CUMULATIVE_LOSS].name, NULL};
-    size_t result = RESULT_COUNT;
-    ADABCO_TRY(invocation_choice(invocation, options, OPTION_Y, results, &result));
-    figure->result = (Result)result;
+    *slopes = (AdabcoVector){words->count, values};
+    return ADABCO_OK;
+}
+
+static AdabcoStatus read_options(Invocation *invocation, FigureOptions *figure) {
+    *figure = (FigureOptions){.title = invocation_option(invocation, OPTION_TITLE),
+                              .x_label = invocation_option(invocation, OPTION_X_LABEL),
+                              .y_label = invocation_option(invocation, OPTION_Y_LABEL),
+                              .x = invocation_option(invocation, OPTION_X),
+                              .y = invocation_option(invocation, OPTION_Y),
+                              .panels = invocation->options[OPTION_PANELS],
+                              .logarithmic = invocation_option(invocation, OPTION_LOG) ||
+                                             invocation_option(invocation, OPTION_SLOPE),
+                              .per_round = invocation_option(invocation, OPTION_PER_ROUND),
+                              .certificate = invocation_option(invocation, OPTION_CERTIFICATE),
+                              .no_caption = invocation_option(invocation, OPTION_NO_CAPTION),
+                              .references = invocation->options[OPTION_REFERENCE],
+                              .plugins = invocation->options[OPTION_PLUGIN]};
+    size_t kind = figure->x ? FIGURE_FINAL : FIGURE_REGRET, band = BAND_INTERVAL;
+    ADABCO_TRY(invocation_choice(invocation, options, OPTION_KIND, figure_kind_names, &kind));
+    ADABCO_TRY(invocation_choice(invocation, options, OPTION_BAND, band_names, &band));
+    figure->kind = (FigureKind)kind;
+    figure->band = (Band)band;
+    ADABCO_TRY(read_slopes(invocation, &figure->slopes));
     return invocation_number(invocation, options, OPTION_WIDTH, "[3, 20]", &figure->width);
 }
 
-static AdabcoStatus draw(Figure *figure, size_t kind, const char *path) {
-    ADABCO_TRY(study_check_output(figure->context, figure->study, path));
-    figure->script = tmpfile();
-    if (!figure->script) {
-        return adabco_fail(figure->context, "cannot make a temporary file: %s", strerror(errno));
-    }
-    AdabcoStatus status = kinds[kind].draw(figure);
-    if (status == ADABCO_OK) {
-        figure_end(figure);
-        status = gnuplot_render(figure->context, figure->script, figure->format, path);
-    }
-    fclose(figure->script);
+static AdabcoStatus plot_study(Invocation *invocation, const Study *study) {
+    FigureOptions figure;
+    Entries notes = {0};
+    ADABCO_TRY(read_options(invocation, &figure));
+    const AdabcoStatus status = figure_draw(&invocation->context, study, &figure,
+                                            invocation_option(invocation, OPTION_OUTPUT), &notes);
+    print_notes(&notes);
     return status;
 }
 
 static AdabcoStatus plot(Invocation *invocation) {
-    Study study;
-    Figure figure = {.context = &invocation->context,
-                     .study = &study,
-                     .notes = stderr,
-                     .title = invocation_option(invocation, OPTION_TITLE),
-                     .width = 5.5,
-                     .key = invocation_option(invocation, OPTION_X),
-                     .logarithmic = invocation_option(invocation, OPTION_LOG) != NULL,
-                     .certificate = invocation_option(invocation, OPTION_CERTIFICATE) != NULL,
-                     .any_status = invocation_option(invocation, OPTION_RUN) != NULL,
-                     .plugins = invocation->options[OPTION_PLUGIN]};
-    size_t kind = 0;
-    ADABCO_TRY(read_options(invocation, &figure, &kind));
-    AdabcoStatus status = invocation_study(invocation, true, &study);
-    if (status == ADABCO_OK) {
-        status = draw(&figure, kind, invocation_option(invocation, OPTION_OUTPUT));
+    if (!invocation_option(invocation, OPTION_OUTPUT)) {
+        return adabco_reject(&invocation->context, "name the figure, as in -o FIGURE.svg");
     }
-    study_close(&study);
-    return status;
+    return invocation_with_study(invocation, &invocation->options[OPTION_LABEL], plot_study);
 }
 
 const Command plot_command = {.name = "plot",

@@ -118,10 +118,14 @@ static void verify_run(Verification *verification, ArchiveRun *run, Failure *fai
     failure->agreed = failure->status != ADABCO_OK && (together || ranks == 1);
 }
 
-static AdabcoStatus verify_runs(Verification *verification, uint64_t first, uint64_t end) {
+static AdabcoStatus verify_runs(Verification *verification, const Selection *selection) {
     AdabcoContext *context = verification->context;
     Failure failure = {0};
-    for (uint64_t index = first; index < end && !failure.agreed; index++) {
+    const uint64_t end = archive_header(verification->archive)->runs;
+    for (uint64_t index = 0; index < end && !failure.agreed; index++) {
+        if (!selection_has_run(selection, index)) {
+            continue;
+        }
         AdabcoContext scratch = context_scratch(context);
         ArchiveRun run;
         const AdabcoStatus status = archive_run(&scratch, verification->archive, index, &run);
@@ -201,9 +205,7 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
     if (context->rank == 0 && verification->changes[0]) {
         printf("Another build or CPU: %s.\n", verification->changes);
     }
-    const uint64_t end =
-        selection->one_run ? selection->run + 1 : archive_header(verification->archive)->runs;
-    ADABCO_TRY(verify_runs(verification, selection->run, end));
+    ADABCO_TRY(verify_runs(verification, selection));
     double largest = fmax(verification->together.largest, verification->alone.largest);
     group_maximum(context, &largest, 1);
     double earliest = -verification->first_divergence;

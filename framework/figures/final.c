@@ -1,21 +1,16 @@
-/* The final regret against a key, with a curve for each combination of the other keys. */
+/* A final result against a key, with a curve for each combination of the other keys. */
 #include "analysis/labels.h"
+#include "analysis/summary.h"
+#include "analysis/text.h"
 #include "core/nearest.h"
-#include "figures/curve.h"
+#include "figures/curves.h"
+#include "figures/kinds.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_CATEGORIES = 24 };
-
-typedef struct {
-    const char *key;
-    bool numeric;
-    double *positions; /* of each configuration */
-    size_t count;      /* categories, if it is not numeric */
-    const char *categories[MOST_CATEGORIES];
-} KeyAxis;
 
 static bool is_numeric(const Study *study, const char *key) {
     for (size_t i = 0; i < study->count; i++) {
@@ -26,161 +21,130 @@ static bool is_numeric(const Study *study, const char *key) {
     return true;
 }
 
-/* The horizon, else the last key that is a number, else the last. */
+/* Of the keys that no panel takes: the horizon, else the last that is a number, else the last. */
 static AdabcoStatus choose_key(const Figure *figure, const char **key) {
     const Entries *varying = &figure->study->varying;
-    if (!varying->count) {
-        return adabco_reject(figure->context, "--kind final needs a key that differs between the "
-                                              "configurations, and none does");
+    Entries panels = {0};
+    ADABCO_TRY(entries_add_lists(figure->context, &panels, &figure->options->panels));
+    *key = figure->options->x;
+    if (*key) {
+        return study_expect_key(figure->context, varying, "--x", *key);
     }
-    Nearest nearest = {.word = figure->key ? figure->key : ""};
-    *key = varying->items[varying->count - 1].name;
+    int best = -1;
     for (size_t i = 0; i < varying->count; i++) {
         const char *name = varying->items[i].name;
-        *key = is_numeric(figure->study, name) ? name : *key;
-        nearest_offer(&nearest, name);
+        const int rank = strcmp(name, "rounds") == 0 ? 2 : is_numeric(figure->study, name);
+        if (rank >= best && !entries_find(&panels, name)) {
+            best = rank;
+            *key = name;
+        }
     }
-    *key = figure->key ? figure->key : entries_find(varying, "rounds") ? "rounds" : *key;
-    return entries_find(varying, *key)
-               ? ADABCO_OK
-               : adabco_reject(figure->context, "--x: the configurations do not differ in %s; %s",
-                               *key, nearest_advice(&nearest));
+    return *key ? ADABCO_OK
+                : adabco_reject(figure->context, "--kind final needs a key that differs between "
+                                                 "the configurations, and none does");
 }
 
-static AdabcoStatus find_positions(const Figure *figure, KeyAxis *axis) {
-    const Study *study = figure->study;
+/* The series stand side by side at each name. */
+static AdabcoStatus find_positions(Chart *chart, double *positions) {
+    AdabcoContext *context = chart->figure->context;
+    const Study *study = chart->figure->study;
     const char **values = NULL;
-    axis->numeric = is_numeric(study, axis->key);
-    axis->positions = adabco_doubles(figure->context, study->count);
-    ADABCO_TRY(study_values(figure->context, study, axis->key, &values));
+    size_t *places = NULL, count = 0;
+    const bool numeric = is_numeric(study, chart->x_key);
+    ADABCO_TRY(study_values(context, study, chart->x_key, &values));
+    ADABCO_TRY(number_texts(context, study->count, values, &places, &count));
+    if (!numeric && count > MOST_CATEGORIES) {
+        return adabco_reject(context, "%s has over %d values; choose some with --where KEY=VALUE",
+                             chart->x_key, MOST_CATEGORIES);
+    }
     for (size_t i = 0; i < study->count; i++) {
-        size_t place = 0;
-        while (place < axis->count && strcmp(axis->categories[place], values[i]) != 0) {
-            place++;
+        const double side = ((double)chart->series_of[i] + 0.5) / (double)chart->series_count - 0.5;
+        positions[i] = numeric ? text_number(values[i]) : (double)places[i] + 0.6 * side;
+        chart->legend[chart->series_of[i]].without_line = !numeric;
+        if (!numeric) {
+            ADABCO_TRY(entries_put(context, &chart->categories, values[i],
+                                   study_value_word(study, chart->x_key, values[i])));
         }
-        if (!axis->numeric && place == MOST_CATEGORIES) {
-            return adabco_reject(figure->context,
-                                 "%s has over %d values; choose some with --where KEY=VALUE",
-                                 axis->key, MOST_CATEGORIES);
-        }
-        if (!axis->numeric && place == axis->count) {
-            axis->categories[axis->count++] = values[i];
-        }
-        axis->positions[i] = axis->numeric ? text_number(values[i]) : (double)place;
     }
     return ADABCO_OK;
 }
 
-static AdabcoStatus add_point(const Figure *figure, Curve *curve, double x, Estimate y) {
+static AdabcoStatus add_point(const Figure *figure, const Summary *summary, size_t result,
+                              Band band, double x, Curve *curve) {
+    const Samples *samples = &summary->samples[result];
+    const double rounds = (double)summary->configuration->stored->shape.rounds;
+    const double unit = figure->options->per_round ? rounds : 1;
+    double *values = adabco_doubles(figure->context, samples->count);
     if (!curve->points) {
         curve->points = adabco_allocate(figure->context, figure->study->count, sizeof(CurvePoint));
-        ADABCO_TRY(adabco_allocated(figure->context));
     }
-    if (!isnan(y.mean)) {
-        curve->points[curve->count++] = (CurvePoint){x, y};
+    ADABCO_TRY(adabco_allocated(figure->context));
+    memcpy(values, samples->values, samples->count * sizeof *values);
+    const double factor = interval_factor(samples->count);
+    Estimate y = band_estimate(band, samples->count, values, factor);
+    if (band < BAND_QUARTILES) { /* the table's own estimate, which need not be a plain mean */
+        const Estimate *own = &summary->results[result];
+        const double margin = (own->high - own->mean) / (band == BAND_INTERVAL ? 1
+                                                         : band == BAND_NONE   ? NAN
+                                                                               : factor);
+        y = (Estimate){own->mean, own->mean - margin, own->mean + margin};
     }
-    return ADABCO_OK;
-}
-
-static int by_position(const void *first, const void *second) {
-    const double a = ((const CurvePoint *)first)->x, b = ((const CurvePoint *)second)->x;
-    return (a > b) - (a < b);
-}
-
-static AdabcoStatus read_curves(const Figure *figure, const KeyAxis *axis, Curves *curves,
-                                const char *labels[MOST_CURVES]) {
-    AdabcoContext *context = figure->context;
-    const Study *study = figure->study;
-    Summary *summaries = NULL;
-    const char **names = NULL;
-    size_t *families = NULL;
-    uint64_t shown[MOST_CURVES] = {0}, all[MOST_CURVES] = {0};
-    ADABCO_TRY(study_labels(context, study, axis->key, &names));
-    ADABCO_TRY(number_texts(context, study->count, names, &families, &curves->count));
-    ADABCO_TRY(curves_expect(figure, curves->count));
-    ADABCO_TRY(study_summarize(context, study, &summaries));
-    for (size_t i = 0; i < study->count; i++) {
-        const size_t k = families[i];
-        const Estimate *results = summaries[i].results;
-        const double side = ((double)k + 0.5) / (double)curves->count - 0.5;
-        const double x = axis->positions[i] + (axis->numeric ? 0 : 0.6 * side);
-        ADABCO_TRY(add_point(figure, &curves->curves[k], x, results[figure->result]));
-        ADABCO_TRY(add_point(figure, &curves->certificates[k], x, results[RESULT_CERTIFICATE]));
-        labels[k] = names[i];
-        shown[k] += summaries[i].runs[RUN_FINISHED];
-        all[k] += study->configurations[i].runs;
-        if (summaries[i].runs[RUN_FINISHED] && isnan(results[figure->result].mean)) {
-            figure_note_absent(figure, &study->configurations[i], curves->label);
-        }
-    }
-    for (size_t k = 0; k < curves->count; k++) {
-        qsort(curves->curves[k].points, curves->curves[k].count, sizeof(CurvePoint), by_position);
-        qsort(curves->certificates[k].points, curves->certificates[k].count, sizeof(CurvePoint),
-              by_position);
-        ADABCO_TRY(figure_note_missing(figure, shown[k], all[k], &labels[k]));
+    if (isfinite(y.mean)) {
+        curve->points[curve->count++] = (CurvePoint){
+            x, {y.mean / unit, y.low / unit, y.high / unit}, rounds, summary->configuration};
     }
     return ADABCO_OK;
 }
 
-/* Names that would touch are slanted, and then leave no room for a label. Tells if there is. */
-static bool write_categories(const Figure *figure, const KeyAxis *axis) {
-    size_t widest = 0;
-    for (size_t i = 0; i < axis->count; i++) {
-        const size_t width = text_width(axis->categories[i]);
-        widest = width > widest ? width : widest;
+static AdabcoStatus find_result(const Figure *figure, const char *name, size_t *result) {
+    *result = result_named(figure->study, name);
+    Nearest nearest = {.word = name};
+    for (size_t i = 0; i < result_count(figure->study); i++) {
+        nearest_offer(&nearest, result_name(figure->study, i));
     }
-    const bool crowded = LETTER_INCHES * (double)((widest + 1) * axis->count) > figure->plot_width;
-    fprintf(figure->script, "set xrange [-0.5:%g]\nset grid noxtics ytics\nset xtics noenhanced (",
-            (double)axis->count - 0.5);
-    for (size_t i = 0; i < axis->count; i++) {
-        fputs(i ? ", " : "", figure->script);
-        gnuplot_string(figure->script, *axis->categories[i] ? axis->categories[i] : "-", true);
-        fprintf(figure->script, " %zu", i);
-    }
-    fputs(")\n", figure->script);
-    if (crowded) {
-        const double drop = 0.3 + 0.6 * LETTER_INCHES * (double)(widest < 30 ? widest : 30);
-        fprintf(figure->script,
-                "set xtics rotate by 35 right offset 0,0\n"
-                "set bmargin at screen %.4f\n",
-                drop / figure->height);
-    }
-    return !crowded;
+    return *result < result_count(figure->study)
+               ? ADABCO_OK
+               : adabco_reject(figure->context, "--y cannot be '%.80s'; %s", name,
+                               nearest_advice(&nearest));
 }
 
-static void set_horizontal_axis(const Figure *figure, const KeyAxis *axis, double least,
-                                double greatest) {
-    if (axis->numeric && figure->logarithmic && least > 0) {
-        const double room = 1.01 * pow(greatest / least, 0.04);
-        figure_logarithmic_axis(figure, "x", least / room, greatest * room);
-    } else {
-        const double room = greatest > least ? 0.04 * (greatest - least) : 1;
-        figure_linear_axis(figure, "x", greatest - least + 2 * room);
-        fprintf(figure->script, "set xrange [%.10g:%.10g]\n", least - room, greatest + room);
-    }
-    if (axis->numeric || write_categories(figure, axis)) {
-        figure_label_axis(figure, "x", axis->key, true);
+static void sort(Curve *curve) {
+    if (curve->count) {
+        qsort(curve->points, curve->count, sizeof(CurvePoint), compare_numbers);
     }
 }
 
 AdabcoStatus draw_final(Figure *figure) {
-    Curves curves = {.logarithmic = figure->logarithmic};
-    KeyAxis axis = {0};
-    const char *labels[MOST_CURVES] = {NULL};
-    ADABCO_TRY(figure_choose_result(figure, &curves.label));
-    ADABCO_TRY(choose_key(figure, &axis.key));
-    ADABCO_TRY(find_positions(figure, &axis));
-    ADABCO_TRY(read_curves(figure, &axis, &curves, labels));
-    double least = 0, greatest = 0;
-    if (!curves_extent(&curves, &least, &greatest)) {
-        return figure_reject_empty(figure, curves.label);
+    const Study *study = figure->study;
+    Chart chart;
+    Summary *summaries = NULL;
+    const char *key = NULL, *name = NULL;
+    size_t result = 0;
+    double *positions = adabco_doubles(figure->context, study->count);
+    ADABCO_TRY(choose_key(figure, &key));
+    ADABCO_TRY(chart_create(figure, key, &chart));
+    ADABCO_TRY(chart_choose_y(&chart, "final ", &name));
+    ADABCO_TRY(find_result(figure, name, &result));
+    ADABCO_TRY(find_positions(&chart, positions));
+    ADABCO_TRY(study_summarize(figure->context, study, &summaries));
+    for (size_t i = 0; i < study->count; i++) {
+        const Summary *summary = &summaries[i];
+        Panel *panel = &chart.panels[chart.panel_of[i]];
+        const size_t k = chart.series_of[i], before = panel->curves[k].count;
+        ADABCO_TRY(add_point(figure, summary, result, figure->options->band, positions[i],
+                             &panel->curves[k]));
+        ADABCO_TRY(add_point(figure, summary, RESULT_CERTIFICATE, BAND_NONE, positions[i],
+                             &panel->certificates[k]));
+        chart_count_runs(&chart, i, summary->runs[RUN_FINISHED]);
+        if (summary->runs[RUN_FINISHED] && panel->curves[k].count == before) {
+            ADABCO_TRY(note_absent(figure, summary->configuration, name));
+        }
     }
-    curves_settle_certificates(figure, &curves);
-    curves.style = axis.numeric ? CURVE_JOINED_BARS : CURVE_BARS;
-    curves.label = context_format(figure->context, "final %s", curves.label);
-    ADABCO_TRY(adabco_allocated(figure->context));
-    figure_begin(figure, 0.6 * figure->width, curves.count, labels);
-    figure_place(figure, 0, 1, 1, 0, 0);
-    set_horizontal_axis(figure, &axis, least, greatest);
-    return curves_plot(figure, &curves);
+    for (Panel *panel = chart.panels; panel < chart.panels + chart.rows * chart.columns; panel++) {
+        for (size_t k = 0; k < chart.series_count; k++) {
+            sort(&panel->curves[k]);
+            sort(&panel->certificates[k]);
+        }
+    }
+    return chart_draw(&chart, chart.panels->y_label);
 }

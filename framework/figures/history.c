@@ -1,143 +1,191 @@
-/* Means over replicates against the round: the regret, and eta and delta. */
-#include "analysis/labels.h"
-#include "figures/curve.h"
+/* Columns against the round, over replicates: the regret or any other, and eta and delta. */
+#include "core/nearest.h"
+#include "figures/curves.h"
+#include "figures/kinds.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-enum { FIELDS = 2 };
-
-/* Two columns of one configuration, at some of its rows. */
+/* The runs of one configuration, at some of the rounds that they all recorded. */
 typedef struct {
     const Figure *figure;
-    Field fields[FIELDS];
-    uint64_t shown, all_rows;
-    size_t count, rows[MOST_POINTS];
+    const Configuration *configuration;
+    size_t shown, count;
     double rounds[MOST_POINTS];
-    Moments moments[FIELDS][MOST_POINTS];
 } History;
 
-static AdabcoStatus match_rounds(AdabcoContext *context, const Configuration *configuration,
-                                 const ArchiveRun *run, History *history) {
-    double *rounds = NULL;
-    ADABCO_TRY(run_column(context, configuration->archive, run, FIELD_ROUND, &rounds));
-    if (!history->shown) {
-        history->all_rows = run->rows;
-        history->count = figure_sample_rows(history->figure->logarithmic, run->rows, history->rows);
-    }
-    bool same = run->rows == history->all_rows;
-    for (size_t i = 0; same && i < history->count; i++) {
-        same = !history->shown || history->rounds[i] == rounds[history->rows[i]];
-        history->rounds[i] = rounds[history->rows[i]];
-    }
-    return same ? ADABCO_OK
-                : adabco_reject(context, "%s: run %" PRIu64 " has other rounds than its replicates",
-                                configuration->path, run->index);
+static bool recorded_alike(const ArchiveRun *first, const ArchiveRun *second) {
+    const double growth = first->shape.record_growth, other = second->shape.record_growth;
+    return first->rows == second->rows && first->shape.record_every == second->shape.record_every &&
+           (growth == other || (isnan(growth) && isnan(other)));
 }
 
-static AdabcoStatus add_run(AdabcoContext *context, const Configuration *configuration,
-                            const ArchiveRun *run, void *data) {
-    History *history = data;
-    if (!figure_shows(history->figure, run)) {
-        return ADABCO_OK;
-    }
-    ADABCO_TRY(match_rounds(context, configuration, run, history));
-    history->shown++;
-    for (size_t k = 0; k < FIELDS; k++) {
-        if (run_has(run, history->fields[k])) {
-            double *values = NULL;
-            ADABCO_TRY(
-                run_column(context, configuration->archive, run, history->fields[k], &values));
-            for (size_t i = 0; i < history->count; i++) {
-                moments_add(&history->moments[k][i], values[history->rows[i]]);
-            }
+/* Pooled or unfinished runs may have different rows. */
+static AdabcoStatus find_rounds(AdabcoContext *context, History *history) {
+    const Configuration *configuration = history->configuration;
+    const Run *previous = NULL;
+    double *common = NULL;
+    size_t count = 0;
+    for (const Run *run = configuration->runs; run < configuration->runs + configuration->run_count;
+         run++) {
+        if (!figure_shows(history->figure, run)) {
+            continue;
         }
+        history->shown++;
+        if (previous && recorded_alike(&previous->stored, &run->stored)) {
+            continue;
+        }
+        double *rounds = NULL;
+        ADABCO_TRY(run_column(context, run, FIELD_ROUND, &rounds));
+        size_t kept = previous ? 0 : run->stored.rows;
+        for (size_t i = 0, j = 0; i < count && j < run->stored.rows;) {
+            const double own = common[i], other = rounds[j];
+            common[kept] = own;
+            kept += own == other;
+            i += own > other ? 0 : 1;
+            j += own >= other;
+        }
+        common = previous ? common : rounds;
+        count = kept;
+        previous = run;
+    }
+    size_t rows[MOST_POINTS];
+    history->count = sample_rows(history->figure->options->logarithmic, count, rows);
+    for (size_t i = 0; i < history->count; i++) {
+        history->rounds[i] = common[rows[i]];
     }
     return ADABCO_OK;
 }
 
-static AdabcoStatus make_curve(AdabcoContext *context, const History *history, size_t field,
-                               Curve *curve) {
-    const Moments *moments = history->moments[field];
-    curve->count = moments->count ? history->count : 0;
-    curve->points = adabco_allocate(context, curve->count, sizeof *curve->points);
+/* The values go `history->shown` apart. They are NaN if the run lacks the column. */
+static AdabcoStatus read_run(AdabcoContext *context, const History *history, const Run *run,
+                             const char *name, double *values) {
+    const Field field = run_field(run, name);
+    double *rounds = NULL, *column = NULL;
+    if (run_has(run, field)) {
+        ADABCO_TRY(run_column(context, run, FIELD_ROUND, &rounds));
+        ADABCO_TRY(run_column(context, run, field, &column));
+    }
+    for (size_t i = 0, row = 0; i < history->count; i++) {
+        const double round = history->rounds[i];
+        while (rounds && row + 1 < run->stored.rows && rounds[row] < round) {
+            row++;
+        }
+        if (rounds && rounds[row] != round) {
+            return adabco_reject(context,
+                                 "%s: run %" PRIu64 " has other rounds than its replicates",
+                                 run->path, run->stored.index);
+        }
+        values[i * history->shown] =
+            column ? column[row] / (history->figure->options->per_round ? round : 1) : NAN;
+    }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus read_curve(const History *history, const char *name, Band band, Curve *curve) {
+    AdabcoContext *context = history->figure->context;
+    const Configuration *configuration = history->configuration;
+    double *values = adabco_doubles(context, history->count * history->shown), *next = values;
+    *curve = (Curve){.points = adabco_allocate(context, history->count, sizeof(CurvePoint))};
     ADABCO_TRY(adabco_allocated(context));
-    const double factor = interval_factor(moments->count);
-    for (size_t i = 0; i < curve->count; i++) {
-        curve->points[i] =
-            (CurvePoint){history->rounds[i], moments_estimate_with(&moments[i], factor)};
-    }
-    return ADABCO_OK;
-}
-
-/* Fills first[i] and second[i] for configuration i. One with neither loses its label. */
-static AdabcoStatus read_curves(const Figure *figure, const Field fields[FIELDS], Curve *first,
-                                Curve *second, const char ***labels) {
-    AdabcoContext *context = figure->context;
-    ADABCO_TRY(curves_expect(figure, figure->study->count));
-    ADABCO_TRY(study_labels(context, figure->study, NULL, labels));
-    for (size_t i = 0; i < figure->study->count; i++) {
-        const Configuration *configuration = &figure->study->configurations[i];
-        History history = {.figure = figure, .fields = {fields[0], fields[1]}};
-        ADABCO_TRY(configuration_visit(context, configuration, add_run, &history));
-        ADABCO_TRY(make_curve(context, &history, 0, &first[i]));
-        ADABCO_TRY(make_curve(context, &history, 1, &second[i]));
-        ADABCO_TRY(figure_note_missing(figure, history.shown, configuration->runs, &(*labels)[i]));
-        if (history.shown && !first[i].count && !second[i].count) {
-            figure_note_absent(figure, configuration, field_formats[fields[0]].name);
-            (*labels)[i] = "";
+    for (const Run *run = configuration->runs; run < configuration->runs + configuration->run_count;
+         run++) {
+        if (figure_shows(history->figure, run)) {
+            AdabcoContext scratch = context_scratch(context);
+            ADABCO_TRY(
+                context_finish(&scratch, context, read_run(&scratch, history, run, name, next++)));
         }
     }
+    const double factor = interval_factor(history->shown);
+    for (size_t i = 0; i < history->count; i++) {
+        const Estimate y = band_estimate(band, history->shown, values + i * history->shown, factor);
+        if (isfinite(y.mean)) {
+            curve->points[curve->count++] =
+                (CurvePoint){history->rounds[i], y, history->rounds[i], configuration};
+        }
+    }
+    adabco_release(context, values);
     return ADABCO_OK;
 }
 
-static AdabcoStatus plot_against_round(const Figure *figure, const Curves *curves, double least,
-                                       double greatest) {
-    figure_round_axis(figure, least, greatest);
-    return curves_plot(figure, curves);
+static AdabcoStatus open_history(Chart *chart, size_t i, History *history) {
+    AdabcoContext scratch = context_scratch(chart->figure->context);
+    *history = (History){.figure = chart->figure,
+                         .configuration = &chart->figure->study->configurations[i]};
+    ADABCO_TRY(context_finish(&scratch, chart->figure->context, find_rounds(&scratch, history)));
+    chart_count_runs(chart, i, history->shown);
+    return ADABCO_OK;
+}
+
+static AdabcoStatus expect_column(const Figure *figure, const char *name) {
+    Nearest nearest = {.word = name};
+    bool known = entries_find(&figure->study->declared, name);
+    for (Field field = FIELD_LOSS; field < FIELD_DECLARED; field++) {
+        if (field_formats[field].axis == AXIS_NONE) {
+            known = known || strcmp(field_formats[field].name, name) == 0;
+            nearest_offer(&nearest, field_formats[field].name);
+        }
+    }
+    for (size_t i = 0; i < figure->study->declared.count; i++) {
+        nearest_offer(&nearest, figure->study->declared.items[i].name);
+    }
+    return known ? ADABCO_OK
+                 : adabco_reject(figure->context, "--y cannot be '%.80s'; %s", name,
+                                 nearest_advice(&nearest));
 }
 
 AdabcoStatus draw_regret(Figure *figure) {
-    Curves curves = {.count = figure->study->count, .logarithmic = figure->logarithmic};
-    ADABCO_TRY(figure_choose_result(figure, &curves.label));
-    const Field fields[FIELDS] = {result_formats[figure->result].field, FIELD_BOUND};
-    const char **labels = NULL;
-    ADABCO_TRY(read_curves(figure, fields, curves.curves, curves.certificates, &labels));
-    double least = 0, greatest = 0;
-    if (!curves_extent(&curves, &least, &greatest)) {
-        return figure_reject_empty(figure, curves.label);
+    Chart chart;
+    const char *name = NULL;
+    ADABCO_TRY(chart_create(figure, NULL, &chart));
+    ADABCO_TRY(chart_choose_y(&chart, "", &name));
+    ADABCO_TRY(expect_column(figure, name));
+    for (size_t i = 0; i < figure->study->count; i++) {
+        Panel *panel = &chart.panels[chart.panel_of[i]];
+        const size_t k = chart.series_of[i];
+        History history;
+        ADABCO_TRY(open_history(&chart, i, &history));
+        ADABCO_TRY(read_curve(&history, name, figure->options->band, &panel->curves[k]));
+        if (figure->options->certificate) {
+            ADABCO_TRY(read_curve(&history, "bound", BAND_NONE, &panel->certificates[k]));
+        }
+        if (history.shown && !panel->curves[k].count) {
+            ADABCO_TRY(note_absent(figure, history.configuration, name));
+        }
     }
-    curves_settle_certificates(figure, &curves);
-    figure_begin(figure, 0.6 * figure->width, curves.count, labels);
-    figure_place(figure, 0, 1, 1, 0, 0);
-    return plot_against_round(figure, &curves, least, greatest);
+    return chart_draw(&chart, chart.panels->y_label);
+}
+
+static bool is_empty(const Chart *chart, const Panel *panel) {
+    double least = INFINITY, greatest = -INFINITY;
+    panel_extent(chart, panel, &least, &greatest);
+    return least > greatest;
 }
 
 AdabcoStatus draw_steps(Figure *figure) {
-    const size_t count = figure->study->count;
-    Curves steps[FIELDS] = {
-        {.count = count, .label = "learning rate η", .logarithmic = true},
-        {.count = count, .label = "radius δ", .logarithmic = figure->logarithmic}};
-    const Field fields[FIELDS] = {FIELD_ETA, FIELD_DELTA};
-    const char **labels = NULL;
-    ADABCO_TRY(read_curves(figure, fields, steps[0].curves, steps[1].curves, &labels));
-    for (Curve *curve = steps[0].curves; curve < steps[0].curves + count; curve++) {
-        for (; curve->count && curve->points->y.mean == 0; curve->count--) {
-            curve->points++; /* a learner may have no rate until it has seen some losses */
+    Chart chart;
+    ADABCO_TRY(chart_create(figure, NULL, &chart));
+    Panel *panels = adabco_allocate(figure->context, 2, sizeof *panels);
+    ADABCO_TRY(adabco_allocated(figure->context));
+    panels[0] = (Panel){.heading = "", .y_label = "learning rate η", .logarithmic = true};
+    panels[1] =
+        (Panel){.heading = "", .y_label = "radius δ", .logarithmic = figure->options->logarithmic};
+    for (size_t i = 0; i < figure->study->count; i++) {
+        Curve *eta = &panels[0].curves[chart.series_of[i]],
+              *delta = &panels[1].curves[chart.series_of[i]];
+        History history;
+        ADABCO_TRY(open_history(&chart, i, &history));
+        ADABCO_TRY(read_curve(&history, "eta", figure->options->band, eta));
+        ADABCO_TRY(read_curve(&history, "delta", figure->options->band, delta));
+        if (history.shown && !eta->count && !delta->count) {
+            ADABCO_TRY(note_absent(figure, history.configuration, "eta or delta"));
+        }
+        for (; eta->count && eta->points->y.mean == 0; eta->count--) {
+            eta->points++; /* a learner may have no rate until it has seen some losses */
         }
     }
-    double least[FIELDS], greatest[FIELDS];
-    const bool has_eta = curves_extent(&steps[0], &least[0], &greatest[0]);
-    const bool has_delta = curves_extent(&steps[1], &least[1], &greatest[1]);
-    const size_t panels = (size_t)has_eta + (size_t)has_delta;
-    if (!panels) {
-        return figure_reject_empty(figure, "eta or delta");
-    }
-    figure_begin(figure, (panels == 1 ? 0 : 1.3) + 0.6 * figure->width, count, labels);
-    for (size_t panel = 0; panel < panels; panel++) {
-        figure_place(figure, panel, panels, 1, 0, 0);
-        ADABCO_TRY(plot_against_round(figure, &steps[panel + !has_eta], fmin(least[0], least[1]),
-                                      fmax(greatest[0], greatest[1])));
-    }
-    return ADABCO_OK;
+    chart.panels = panels + is_empty(&chart, &panels[0]);
+    chart.rows = is_empty(&chart, &panels[0]) || is_empty(&chart, &panels[1]) ? 1 : 2;
+    return chart_draw(&chart, "eta or delta");
 }

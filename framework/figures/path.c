@@ -1,6 +1,7 @@
 /* The iterates of a run in two dimensions, in the body's outline, with some sampling ellipses. */
-#include "figures/panels.h"
+#include "figures/kinds.h"
 #include "figures/plane.h"
+#include "figures/run_panels.h"
 
 #include <math.h>
 
@@ -8,8 +9,7 @@ enum { ELLIPSES = 5 };
 
 typedef struct {
     const Figure *figure;
-    Archive *archive;
-    const ArchiveRun *run;
+    const Run *run;
     Plane plane;
     double *rounds, *x, *y;
 } Path;
@@ -19,7 +19,7 @@ static bool is_planar(const ExperimentFacts *facts) {
 }
 
 static AdabcoStatus read_entry(const Path *path, Field field, size_t row, double *values) {
-    return archive_read(path->figure->context, path->archive, path->run, field, row, 1, values);
+    return run_entry(path->figure->context, path->run, field, row, values);
 }
 
 static AdabcoStatus write_point(const Path *path, Field field, size_t row, double round) {
@@ -33,37 +33,42 @@ static AdabcoStatus write_point(const Path *path, Field field, size_t row, doubl
 static AdabcoStatus write_points(const Path *path) {
     FILE *script = path->figure->script;
     size_t rows[MOST_POINTS];
-    const size_t count = figure_sample_rows(true, path->run->rows, rows);
+    const size_t count = sample_rows(true, path->run->stored.rows, rows);
     fputs("$path << END\n", script);
     for (size_t i = 0; i < count; i++) {
         ADABCO_TRY(write_point(path, FIELD_X, rows[i], path->rounds[rows[i]]));
     }
     fputs("END\n$comparator << END\n", script);
-    if (path->run->shape.facts.has_regret) {
+    if (path->run->stored.shape.facts.has_regret) {
         ADABCO_TRY(write_point(path, FIELD_COMPARATOR, 0, 0));
     }
     fputs("END\n", script);
     return ADABCO_OK;
 }
 
-static bool metric_is_known(Path *path) {
+static AdabcoStatus find_metric(Path *path, bool *known) {
     AdabcoContext *context = path->figure->context;
-    const ExperimentFacts *facts = &path->run->shape.facts;
+    const ExperimentFacts *facts = &path->run->stored.shape.facts;
     if (!facts->has_delta || isnan(facts->nu)) {
-        return facts->has_delta;
+        *known = facts->has_delta;
+        return ADABCO_OK;
     }
-    if (plane_add_barrier(context, path->run, &path->plane) != ADABCO_OK) {
-        fprintf(path->figure->notes,
-                "no ellipses are drawn; a plugin's barrier needs --plugin FILE (%s)\n",
-                context->error.message);
+    if (plane_add_barrier(context, &path->run->stored, &path->plane) != ADABCO_OK) {
+        ADABCO_TRY(
+            entries_note(context, path->figure->notes,
+                         "There are no ellipses: a plugin's barrier needs --plugin FILE (%s).",
+                         context->error.message));
     }
-    return path->plane.has_barrier;
+    *known = path->plane.has_barrier;
+    return ADABCO_OK;
 }
 
 /* At rounds that grow geometrically from the first to the last. */
 static AdabcoStatus write_ellipses(Path *path) {
     const Figure *figure = path->figure;
-    const size_t last = path->run->rows - 1, count = metric_is_known(path) ? ELLIPSES : 0;
+    bool known = false;
+    ADABCO_TRY(find_metric(path, &known));
+    const size_t last = path->run->stored.rows - 1, count = known ? ELLIPSES : 0;
     size_t row = 0;
     for (size_t i = 0; i < count && row <= last; i++, row++) {
         const double share = (double)i / (ELLIPSES - 1);
@@ -84,9 +89,9 @@ static AdabcoStatus write_ellipses(Path *path) {
 
 static void write_plot(const Path *path) {
     const Figure *figure = path->figure;
-    const bool own = path->run->shape.facts.dim == 2;
-    figure_label_axis(figure, "x", own ? "x_1" : "direction 1", false);
-    figure_label_axis(figure, "y", own ? "x_2" : "direction 2", false);
+    const bool own = path->run->stored.shape.facts.dim == 2;
+    layout_label_axis(figure, 'x', own ? "x_1" : "direction 1", false);
+    layout_label_axis(figure, 'y', own ? "x_2" : "direction 2", false);
     fprintf(
         figure->script,
         "unset grid\nset autoscale\nstats $outline using 1:2 nooutput\n"
@@ -103,16 +108,16 @@ static void write_plot(const Path *path) {
         "fc rgb '#f6f6f6' lw 0.8, \\\n"
         "  $ellipses using 1:2:3 with lines lc palette lw 0.6, \\\n"
         "  $path using 1:2:3 with lines lc palette lw 1.1, \\\n"
-        "  $comparator using 1:2 with points pt 2 ps 0.9 lw 1.5 lc rgb '#d55e00'\n",
-        path->rounds[0], fmax(path->rounds[path->run->rows - 1], 10 * path->rounds[0]));
+        "  $comparator using 1:2 with points pt 2 ps 0.9 lw 1.5 lc rgb '#d55e00'",
+        path->rounds[0], fmax(path->rounds[path->run->stored.rows - 1], 10 * path->rounds[0]));
 }
 
 static AdabcoStatus draw_open_path(Path *path) {
     AdabcoContext *context = path->figure->context;
     FILE *script = path->figure->script;
-    path->x = adabco_doubles(context, path->run->shape.facts.dim);
-    path->y = adabco_doubles(context, path->run->shape.facts.dim);
-    ADABCO_TRY(run_column(context, path->archive, path->run, FIELD_ROUND, &path->rounds));
+    path->x = adabco_doubles(context, path->run->stored.shape.facts.dim);
+    path->y = adabco_doubles(context, path->run->stored.shape.facts.dim);
+    ADABCO_TRY(run_column(context, path->run, FIELD_ROUND, &path->rounds));
     ADABCO_TRY(write_points(path));
     fputs("$outline << END\n", script);
     plane_write_outline(&path->plane, script);
@@ -123,11 +128,10 @@ static AdabcoStatus draw_open_path(Path *path) {
     return ADABCO_OK;
 }
 
-static AdabcoStatus draw_panel(const Figure *figure, const Configuration *configuration,
-                               const ArchiveRun *run) {
-    Path path = {.figure = figure, .archive = configuration->archive, .run = run};
-    AdabcoStatus status =
-        plane_open(figure->context, path.archive, run, &figure->plugins, &path.plane);
+static AdabcoStatus draw_panel(const Figure *figure, const Run *run) {
+    Path path = {.figure = figure, .run = run};
+    AdabcoStatus status = plane_open(figure->context, run->archive, &run->stored,
+                                     &figure->options->plugins, &path.plane);
     if (status == ADABCO_OK) {
         status = draw_open_path(&path);
     }
@@ -136,6 +140,6 @@ static AdabcoStatus draw_panel(const Figure *figure, const Configuration *config
 }
 
 AdabcoStatus draw_path(Figure *figure) {
-    static const PanelKind kind = {"a body of two dimensions", is_planar, 1, 0.56, draw_panel};
-    return draw_panels(figure, &kind);
+    static const RunPanelKind kind = {"a body of two dimensions", is_planar, 1, 0.56, draw_panel};
+    return draw_run_panels(figure, &kind);
 }

@@ -35,7 +35,8 @@ def test_means_and_intervals_are_those_of_the_runs(sweep):
 
 
 def test_the_table_agrees_with_the_json(sweep):
-    lines = [line for line in adabco("inspect", sweep).stdout.splitlines() if "[" in line]
+    table = adabco("inspect", sweep, "--columns", "regret,regret_exponent").stdout
+    lines = [line for line in table.splitlines() if "[" in line]
     for line, row in zip(lines, rows(sweep), strict=True):
         cells = [float(cell.strip("[],")) for cell in line.split()[3:9]]
         expected = numbers(row["regret"]) + numbers(row["regret_exponent"])

@@ -65,7 +65,7 @@ def test_final_regret_is_drawn_against_the_horizon(sweep, drawn):
 def test_the_spectrum_and_the_radius_are_the_archives(square, drawn):
     (run,) = load(square)
     np.testing.assert_allclose(drawn(square, "--kind=spectrum")["spectrum"][:, 1:], run["spectrum"])
-    np.testing.assert_allclose(drawn(square, "--kind=steps")["curve0"][:, 1], run["delta"])
+    np.testing.assert_allclose(drawn(square, "--kind=steps")["curve1"][:, 1], run["delta"])
 
 
 def test_ellipses_have_the_axes_that_the_run_sampled_with(square, drawn):
@@ -114,7 +114,7 @@ def test_legends_name_only_what_differs(tmp_path, words):
 
     assert legend(first) == set()
     assert legend(first, second) == {"log barrier", "entropic barrier"}
-    assert legend(first.name, same.name) == {"a.h5", "c.h5"}
+    assert legend(first.name, same.name, "--separate") == {"a.h5", "c.h5"}
 
 
 @needs_gnuplot
@@ -156,7 +156,8 @@ def test_without_gnuplot_the_package_is_named_and_the_old_figure_kept(square, tm
     ],
 )
 def test_bad_requests_are_refused(sweep, tmp_path, options, message):
-    assert message in adabco("plot", sweep, "-o", "a.gp", *options, status=2, cwd=tmp_path).stderr
+    options = options if "-o" in options else ["-o", "a.gp", *options]
+    assert message in adabco("plot", sweep, *options, status=2, cwd=tmp_path).stderr
     assert not list(tmp_path.iterdir())
 
 

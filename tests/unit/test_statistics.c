@@ -27,11 +27,14 @@ static void a_large_offset_leaves_the_interval_alone(void) {
     ASSERT_CLOSE(moments_estimate(&moments).high - 1e9, 4.302652730 / sqrt(3), 1e-6);
 }
 
+static const size_t draws[] = {0, 1, 2, 3, 4, 5};
+
 static void a_mean_below_zero_has_no_exponent(void) {
     const double first[] = {1, 1}, second[] = {-1, -1};
-    const Horizon horizons[] = {{10, 1, first}, {100, -1, second}};
-    CU_ASSERT(isnan(fit_exponent(2, horizons, 2).mean));
-    CU_ASSERT(isnan(fit_exponent(1, horizons, 2).mean));
+    Term terms[] = {{.x = 10, .samples = {2, draws, first}},
+                    {.x = 100, .samples = {2, draws, second}}};
+    CU_ASSERT(isnan(fit_exponent(2, terms).mean));
+    CU_ASSERT(isnan(fit_exponent(1, terms).mean));
 }
 
 static double next_noise(uint64_t *state) {
@@ -46,17 +49,16 @@ static void the_exponents_interval_covers_95_percent(void) {
     int covered = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         double samples[HORIZONS][REPLICATES];
-        Horizon horizons[HORIZONS] = {{0}};
+        Term terms[HORIZONS];
         for (int replicate = 0; replicate < REPLICATES; replicate++) {
             const double shared = 1 + 0.5 * next_noise(&state);
             for (int k = 0; k < HORIZONS; k++) {
                 const double rounds = pow(10, k + 1);
                 samples[k][replicate] = shared * (1 + 0.2 * next_noise(&state)) * pow(rounds, 0.75);
-                horizons[k] = (Horizon){
-                    rounds, horizons[k].mean + samples[k][replicate] / REPLICATES, samples[k]};
+                terms[k] = (Term){.x = rounds, .samples = {REPLICATES, draws, samples[k]}};
             }
         }
-        const Estimate exponent = fit_exponent(HORIZONS, horizons, REPLICATES);
+        const Estimate exponent = fit_exponent(HORIZONS, terms);
         covered += exponent.low <= 0.75 && 0.75 <= exponent.high;
     }
     ASSERT_CLOSE((double)covered / TRIALS, 0.95, 0.015);
