@@ -6,6 +6,7 @@
 #include "support/suite.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { JOBS = 300, ROUNDS = 150, MOST_NUMBERS = 64 };
@@ -90,28 +91,51 @@ static bool repeats(ActiveRun *straight, ActiveRun *broken, Team *team, AdabcoJo
     return same;
 }
 
+/* Returns whether the job was accepted. */
+static bool check_job(Team *team, const char *text, Draws *draws) {
+    ActiveRun straight = {0}, broken = {0};
+    AdabcoJob *job = test_job_text(text);
+    const bool accepted = active_run_build(&straight, team, job, 0) != ADABCO_BAD_INPUT;
+    if (accepted && (!straight.experiment || !repeats(&straight, &broken, team, job, draws))) {
+        printf("\n%s: %s\n", text, straight.problem.context.error.message);
+        CU_FAIL("the runs differ or fail");
+    }
+    active_run_close(&straight);
+    active_run_close(&broken);
+    adabco_job_destroy(job);
+    context_close(&team->context);
+    return accepted;
+}
+
 static void restored_runs_repeat_straight_ones(void) {
     Draws draws = {0};
     adabco_random_start(&draws.random, 1, 0, "jobs");
     int accepted = 0;
     for (int i = 0; i < JOBS; i++) {
         Team team = {.context = context_open(NULL)};
-        ActiveRun straight = {0}, broken = {0};
-        const char *text = random_job(&team.context, &draws);
-        AdabcoJob *job = test_job_text(text);
-        if (active_run_build(&straight, &team, job, 0) != ADABCO_BAD_INPUT) {
-            accepted++;
-            if (!straight.experiment || !repeats(&straight, &broken, &team, job, &draws)) {
-                printf("\n%s: %s\n", text, straight.problem.context.error.message);
-                CU_FAIL("the runs differ or fail");
-            }
-        }
-        active_run_close(&straight);
-        active_run_close(&broken);
-        adabco_job_destroy(job);
-        context_close(&team.context);
+        accepted += check_job(&team, random_job(&team.context, &draws), &draws);
     }
     CU_ASSERT(accepted > JOBS / 2);
 }
 
-CU_TestInfo tests[] = {TEST(restored_runs_repeat_straight_ones), CU_TEST_INFO_NULL};
+static void so_do_runs_with_several_leaders_or_points_and_a_start(void) {
+    static const char *const plugins[][2] = {{"ensemble", "ensemble"}, {"many_points", "pairs"}};
+    static const char *const domains[] = {"box", "ball", "random-polytope"};
+    static const char *const barriers[] = {"log", "entropic"};
+    Draws draws = {0};
+    adabco_random_start(&draws.random, 1, 0, "jobs");
+    for (size_t i = 0; i < 12; i++) {
+        Team team = {.context = context_open(NULL)};
+        const char *text = context_format(
+            &team.context,
+            "{rounds: %d, start: [0.2, -0.3], domain: {kind: %s, dim: 2}, barrier: {kind: %s}, "
+            "loss: {kind: quadratic}, plugins: ['%s/tests/plugins/%s.so'], algorithm: {kind: %s}}",
+            ROUNDS, domains[i / 4], barriers[i / 2 % 2], getenv("ADABCO_BUILD"), plugins[i % 2][0],
+            plugins[i % 2][1]);
+        CU_ASSERT(check_job(&team, text, &draws));
+    }
+}
+
+CU_TestInfo tests[] = {TEST(restored_runs_repeat_straight_ones),
+                       TEST(so_do_runs_with_several_leaders_or_points_and_a_start),
+                       CU_TEST_INFO_NULL};

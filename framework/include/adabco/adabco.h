@@ -7,9 +7,7 @@
 #include <adabco/query.h>
 #include <adabco/status.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ADABCO_BEGIN_C
 
 typedef struct AdabcoJob AdabcoJob;
 typedef struct AdabcoLearner AdabcoLearner;
@@ -46,8 +44,6 @@ AdabcoStatus adabco_learner_report(AdabcoLearner *learner, AdabcoReport *report,
 /* The algorithm's own columns. Their values are those of the latest adabco_learner_report. */
 const AdabcoColumn *adabco_learner_columns(const AdabcoLearner *learner, size_t *count);
 
-#ifdef __cplusplus
-}
-#endif
+ADABCO_END_C
 
 #endif

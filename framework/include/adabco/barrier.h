@@ -10,6 +10,8 @@
 #include <adabco/body.h>
 #include <adabco/module.h>
 
+ADABCO_BEGIN_C
+
 typedef struct {
     double nu;          /* the barrier's parameter */
     bool approximate;   /* sampled, so that the run has no certificate */
@@ -89,5 +91,7 @@ AdabcoStatus adabco_barrier_hessian(AdabcoContext *context, AdabcoBoundBarrier *
 
 /* For its owner's `visit`. After a restore the owner loads its point again. */
 void adabco_barrier_visit(AdabcoBoundBarrier *barrier, AdabcoSnapshot *snapshot);
+
+ADABCO_END_C
 
 #endif

@@ -6,6 +6,8 @@
 
 #include <adabco/matrix.h>
 
+ADABCO_BEGIN_C
+
 /* The classical bodies, for barriers that have formulas for them. Any other has the shape 0. */
 typedef enum {
     ADABCO_BOX = 1,
@@ -140,5 +142,7 @@ AdabcoStatus adabco_projector_create(AdabcoContext *context, AdabcoProjector **p
 AdabcoStatus adabco_project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
                             double *x);
 void adabco_projector_visit(AdabcoProjector *projector, AdabcoSnapshot *snapshot);
+
+ADABCO_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <adabco/context.h>
 
+ADABCO_BEGIN_C
+
 enum { ADABCO_MOST_COLUMNS = 12, ADABCO_COLUMN_NAME_SIZE = 32, ADABCO_COLUMN_TEXT_SIZE = 96 };
 
 typedef struct AdabcoColumn {
@@ -18,5 +20,7 @@ typedef struct AdabcoColumn {
  * number is best computed there. A running total belongs in the module's `visit` too. */
 AdabcoStatus adabco_record(AdabcoContext *context, const char *name, const char *description,
                            const double *value);
+
+ADABCO_END_C
 
 #endif

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+ADABCO_BEGIN_C
+
 typedef struct AdabcoBody AdabcoBody;
 typedef struct AdabcoGroup AdabcoGroup;
 
@@ -67,5 +69,7 @@ bool adabco_restoring(const AdabcoSnapshot *snapshot);
 void adabco_cannot_keep(AdabcoSnapshot *snapshot);
 
 #define ADABCO_KEEP(snapshot, variable) adabco_keep(snapshot, &(variable), sizeof(variable))
+
+ADABCO_END_C
 
 #endif

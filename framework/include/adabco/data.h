@@ -5,6 +5,8 @@
 #include <adabco/matrix.h>
 #include <adabco/module.h>
 
+ADABCO_BEGIN_C
+
 enum { ADABCO_FORMAT_AUTO, ADABCO_FORMAT_CSV, ADABCO_FORMAT_LIBSVM, ADABCO_FORMAT_HDF5 };
 enum { ADABCO_HEADER_AUTO, ADABCO_HEADER_PRESENT, ADABCO_HEADER_ABSENT };
 enum { ADABCO_DECIMAL_AUTO, ADABCO_DECIMAL_POINT, ADABCO_DECIMAL_COMMA };
@@ -81,5 +83,7 @@ AdabcoStatus adabco_data_reject(AdabcoContext *context, const AdabcoData *data, 
 /* The first `count` rows as a matrix spread over the ranks. */
 AdabcoStatus adabco_data_matrix(AdabcoContext *context, const AdabcoData *data, size_t count,
                                 AdabcoRows **matrix);
+
+ADABCO_END_C
 
 #endif

@@ -7,6 +7,8 @@
 #include <adabco/body.h>
 #include <adabco/module.h>
 
+ADABCO_BEGIN_C
+
 struct AdabcoProjector {
     const AdabcoBody *body;
     void *state; /* set by `start_projector` */
@@ -74,5 +76,7 @@ AdabcoStatus adabco_domain_measure(AdabcoContext *context, AdabcoBoundDomain *do
                                    size_t default_dim, AdabcoDomainSize *size);
 AdabcoStatus adabco_domain_build(AdabcoContext *context, AdabcoBoundDomain *domain,
                                  const AdabcoBody **body);
+
+ADABCO_END_C
 
 #endif

@@ -2,9 +2,13 @@
 #ifndef ADABCO_KERNEL_H
 #define ADABCO_KERNEL_H
 
+#include <adabco/status.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+ADABCO_BEGIN_C
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
 #define ADABCO_KERNEL __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
@@ -15,7 +19,7 @@
 #endif
 
 /* glibc announces its vector functions only under -ffast-math, which would hide NaNs. */
-#if defined(ADABCO_USE_LIBMVEC) && !defined(__clang__)
+#if defined(ADABCO_USE_LIBMVEC) && !defined(__clang__) && !defined(__cplusplus)
 __attribute__((simd("notinbranch"))) double log(double);
 __attribute__((simd("notinbranch"))) double exp(double);
 __attribute__((simd("notinbranch"))) float logf(float);
@@ -24,12 +28,11 @@ __attribute__((simd("notinbranch"))) float logf(float);
 /* 1 / sqrt(x) to within two units in the last place, for a normal, positive x. A guess from the
  * exponent and two series corrections keep clear of the divider, which limits a vector loop. */
 static inline double adabco_inverse_root(double x) {
-    union {
-        double real;
-        uint64_t bits;
-    } guess = {x};
-    guess.bits = 0x5FE6EB50C7B537A9U - (guess.bits >> 1);
-    double root = guess.real;
+    uint64_t bits;
+    double root;
+    memcpy(&bits, &x, sizeof bits);
+    bits = 0x5FE6EB50C7B537A9U - (bits >> 1);
+    memcpy(&root, &bits, sizeof root);
     double miss = 1 - x * root * root;
     root += root * miss * (0.5 + miss * (0.375 + miss * 0.3125));
     miss = 1 - x * root * root;
@@ -49,5 +52,7 @@ void adabco_add_scaled(size_t count, const double *a, double weight, const doubl
 
 /* out = weight * a. `out` may be `a`. */
 void adabco_scale(size_t count, double weight, const double *a, double *out);
+
+ADABCO_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <adabco/context.h>
 
+ADABCO_BEGIN_C
+
 /* A matrix of `count` rows a_i, dense or sparse, spread over the run's ranks. Every rank must make
  * the same calls. */
 typedef struct AdabcoRows AdabcoRows;
@@ -91,5 +93,7 @@ bool adabco_matrix_is_structured(const AdabcoMatrix *matrix);
 /* out = matrix x. `out` is not `x`. */
 AdabcoStatus adabco_matrix_apply(AdabcoContext *context, const AdabcoMatrix *matrix, size_t dim,
                                  const double *x, double *out);
+
+ADABCO_END_C
 
 #endif

@@ -23,9 +23,13 @@ typedef struct {
     const AdabcoDomain *const *domains;
 } AdabcoPlugin;
 
-/* A plugin's entry point, as in ADABCO_PLUGIN(.barriers = my_barriers); */
+ADABCO_BEGIN_C
+__attribute__((visibility("default"))) extern const AdabcoPlugin adabco_plugin;
+ADABCO_END_C
+
+/* A plugin's entry point, as in ADABCO_PLUGIN(.barriers = my_barriers); In C++ the lists must come
+ * in the order above. */
 #define ADABCO_PLUGIN(...)                                                                         \
-    __attribute__((visibility("default")))                                                         \
     const AdabcoPlugin adabco_plugin = {.version = ADABCO_PLUGIN_VERSION, __VA_ARGS__}
 
 #endif

@@ -4,8 +4,11 @@
 #ifndef ADABCO_RANDOM_H
 #define ADABCO_RANDOM_H
 
+#include <adabco/status.h>
 #include <stddef.h>
 #include <stdint.h>
+
+ADABCO_BEGIN_C
 
 enum { ADABCO_RANDOM_BLOCK = 256 };
 
@@ -30,5 +33,7 @@ void adabco_normals(AdabcoRandom *random, uint64_t position, size_t count, doubl
 /* +1 or -1 from `position` on, at one random bit each. Independent of the stream's other numbers.
  */
 void adabco_signs(AdabcoRandom *random, uint64_t position, size_t count, double *out);
+
+ADABCO_END_C
 
 #endif

@@ -5,16 +5,12 @@
 #include <adabco/context.h>
 #include <mpi.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ADABCO_BEGIN_C
 
 /* Both are collective. The group must outlive its learners. NULL without memory. */
 AdabcoGroup *adabco_group_create(MPI_Comm communicator);
 void adabco_group_destroy(AdabcoGroup *group);
 
-#ifdef __cplusplus
-}
-#endif
+ADABCO_END_C
 
 #endif
