@@ -9,14 +9,36 @@ static double tic_count(const Figure *figure, char axis) {
     return axis == 'x' ? figure->plot_width / 0.5 : figure->grid.plot_height / 0.24;
 }
 
+/* The least of 1, 2, 5, 10 and so on, in any decade, that is no less than `least`. */
+static double round_step(double least) {
+    const double decade = pow(10, floor(log10(least)));
+    return decade * (least > 5 * decade ? 10 : least > 2 * decade ? 5 : least > decade ? 2 : 1);
+}
+
+/* Labels with their own powers of ten would not fit beside the plot, so they share one. */
+static void write_scaled_tics(const Figure *figure, double least, double greatest, double step) {
+    const double power = floor(log10(fmax(fabs(least), fabs(greatest)))),
+                 first = ceil(least / step);
+    fprintf(figure->script,
+            "set label '×10^{%.0f}' at graph 0,1 offset 0.5,-0.5 front\nset ytics (", power);
+    for (int i = 0; (first + i) * step <= greatest; i++) {
+        const double place = (first + i) * step + 0.0;
+        fprintf(figure->script, "%s'%.8g' %.12e", i ? ", " : "", place / pow(10, power), place);
+    }
+    fputs(")\n", figure->script);
+}
+
 void axis_linear(const Figure *figure, char axis, double least, double greatest) {
     const double size = fmax(fabs(least), fabs(greatest));
-    const char *format = size >= 1e7 || size < 1e-3 ? "%h" : "%.10g";
-    fprintf(figure->script,
-            "unset logscale %c\nset %crange [%.12e:%.12e]\nset format %c '%s'\nset %ctics "
-            "round_up(%.10e)\n",
-            axis, axis, least, greatest, axis, format, axis,
-            (greatest - least) / tic_count(figure, axis));
+    const double step = round_step((greatest - least) / fmax(3, tic_count(figure, axis)));
+    const bool plain = size < (axis == 'x' ? 1e7 : 1e6) && size >= (axis == 'x' ? 1e-3 : 1e-2);
+    fprintf(figure->script, "unset logscale %c\nset %crange [%.12e:%.12e]\nset format %c '%s'\n",
+            axis, axis, least, greatest, axis, plain ? "%.10g" : "%h");
+    if (plain || axis == 'x') {
+        fprintf(figure->script, "set %ctics %.10e\n", axis, step);
+    } else {
+        write_scaled_tics(figure, least, greatest, step);
+    }
 }
 
 double axis_logarithmic(const Figure *figure, char axis, double least, double greatest) {
@@ -32,11 +54,9 @@ double axis_logarithmic(const Figure *figure, char axis, double least, double gr
         return least;
     }
     /* A short range holds too few powers of ten to read it by. */
-    const bool narrow = greatest < 5 * least;
-    const double unit = pow(10, floor(log10(narrow ? (greatest - least) / 2.5 : least)));
-    const double step = unit * (greatest - least > 12 * unit  ? 5
-                                : greatest - least > 6 * unit ? 2
-                                                              : 1);
+    const bool narrow = greatest < (axis == 'x' ? 5 : 8) * least;
+    const double unit = pow(10, floor(log10(least)));
+    const double step = round_step((greatest - least) / fmin(8, fmax(3, tic_count(figure, axis))));
     static const double multiples[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
     fprintf(figure->script, "set format %c '%%h'\nset %ctics (", axis, axis);
     for (size_t i = 0; i < sizeof multiples / sizeof *multiples; i++) {
@@ -56,6 +76,23 @@ void axis_of_rounds(const Figure *figure, double first, double last) {
     if (last < tic_count(figure, 'x')) {
         fputs("set xtics 1\n", figure->script);
     }
+}
+
+void axis_mark_values(const Figure *figure, size_t count, const double *values) {
+    if ((double)count > tic_count(figure, 'x') + 1) {
+        return;
+    }
+    const double span = log(values[count - 1] / values[0]);
+    for (size_t i = 1; i < count; i++) {
+        if (log(values[i] / values[i - 1]) < span / (tic_count(figure, 'x') + 1)) {
+            return;
+        }
+    }
+    fputs("set format x '%h'\nset xtics (", figure->script);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(figure->script, "%s%.10e", i ? "," : "", values[i]);
+    }
+    fputs(")\n", figure->script);
 }
 
 void axis_measure_names(Figure *figure, const Entries *names) {

@@ -10,6 +10,9 @@ void axis_linear(const Figure *figure, char axis, double least, double greatest)
 /* It leaves a little room, and gives its lower limit. */
 double axis_logarithmic(const Figure *figure, char axis, double least, double greatest);
 
+/* Moves the tics of a logarithmic horizontal axis to these increasing values, if they have room. */
+void axis_mark_values(const Figure *figure, size_t count, const double *values);
+
 /* The horizontal axis of rounds, logarithmic if the figure is. */
 void axis_of_rounds(const Figure *figure, double first, double last);
 

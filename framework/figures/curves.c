@@ -63,6 +63,24 @@ static void list_lines(Plot *plot, size_t place) {
     }
 }
 
+/* A short sweep is read best by its own values, those of its longest curve. */
+static void mark_swept_values(const Plot *plot) {
+    enum { MOST_VALUES = 8 };
+    const Curve *longest = plot->panel->curves;
+    for (size_t k = 0; k < plot->chart->series_count; k++) {
+        longest = plot->panel->curves[k].count > longest->count ? &plot->panel->curves[k] : longest;
+    }
+    if (longest->count < 2 || longest->count > MOST_VALUES || longest->points->x > plot->least ||
+        longest->points[longest->count - 1].x < plot->greatest) {
+        return;
+    }
+    double values[MOST_VALUES];
+    for (size_t i = 0; i < longest->count; i++) {
+        values[i] = longest->points[i].x;
+    }
+    axis_mark_values(plot->chart->figure, longest->count, values);
+}
+
 static void set_horizontal_axis(const Plot *plot) {
     const Chart *chart = plot->chart;
     const Figure *figure = chart->figure;
@@ -74,6 +92,7 @@ static void set_horizontal_axis(const Plot *plot) {
     } else if (figure->options->logarithmic && least > 0) {
         const double room = 1.01 * pow(greatest / least, 0.04);
         axis_logarithmic(figure, 'x', least / room, greatest * room);
+        mark_swept_values(plot);
     } else {
         const double room = greatest > least ? 0.04 * (greatest - least) : 1;
         axis_linear(figure, 'x', least - room, greatest + room);

@@ -23,8 +23,9 @@ static double row_step(const Grid *grid) {
 void layout_grid(Figure *figure, Grid grid) {
     const double columns = (double)grid.columns;
     figure->grid = grid;
-    figure->width =
-        figure->options->width > 0 ? figure->options->width : fmax(5.5, 1 + 2 * columns);
+    figure->width = figure->options->width > 0
+                        ? figure->options->width
+                        : fmax(5.5, 1 + (grid.shared_labels ? 2 : 3) * columns);
     figure->plot_width = 0;
     const double margins =
         LEFT_MARGIN + RIGHT_MARGIN + grid.right + (columns - 1) * column_step(figure);
@@ -76,7 +77,7 @@ void layout_headings(Figure *figure, size_t count, const char *const *headings) 
 }
 
 static double entry_width(const LegendEntry *entry) {
-    return *entry->label ? SAMPLE + LETTER_INCHES * (double)(text_width(entry->label) + 2) : 0;
+    return *entry->label ? SAMPLE + LETTER_INCHES * (double)(text_width(entry->label) + 3) : 0;
 }
 
 static void write_sample(const Cursor *cursor, const LegendEntry *entry) {
@@ -99,7 +100,7 @@ static void write_sample(const Cursor *cursor, const LegendEntry *entry) {
 /* gnuplot's own key covers curves or is cut off when labels are long, so this one is laid out here:
  * on one line if that holds it, else in columns. */
 static void write_legend(Cursor *cursor, size_t count, const LegendEntry *entries) {
-    const double limit = cursor->figure->width;
+    const double limit = cursor->figure->width + 2 * LETTER_INCHES;
     double total = 0, widest = 0;
     for (size_t i = 0; i < count; i++) {
         total += entry_width(&entries[i]);
@@ -118,7 +119,7 @@ static void write_legend(Cursor *cursor, size_t count, const LegendEntry *entrie
             write_sample(cursor, entry);
         }
         cursor->x += SAMPLE;
-        write_lines(cursor, entry->label, limit - cursor->x, "#000000");
+        write_lines(cursor, entry->label, cursor->figure->width - cursor->x, "#000000");
         cursor->x += width - SAMPLE;
     }
     cursor->y += total > 0 ? 1.2 * LINE_INCHES : 0;

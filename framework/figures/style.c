@@ -76,7 +76,7 @@ Style certificate_style(void) {
 }
 
 Style reference_style(size_t index) {
-    static const char *const patterns[] = {"(1.5,2.5)", "(12,3,2,3)", "(3,6)", "(16,5)"};
+    static const char *const patterns[] = {"(12,4,2,4)", "(3,5)", "(16,6)", "(12,4,2,4,2,4)"};
     return (Style){"#444444", patterns[index % (sizeof patterns / sizeof *patterns)], 0.9, 0};
 }
 

@@ -1,10 +1,16 @@
 """Archives for the tests of inspect, export, plot and verify, and the truth about them."""
 import contextlib
+import io
+import json
+import shutil
 
 import h5py
 import numpy as np
+import pytest
 from harness import adabco
 from scipy import stats
+
+needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not installed")
 
 SWEEP = [
     "domain.dim=3",
@@ -42,6 +48,34 @@ def interval(samples):
     mean = np.mean(samples, axis=0)
     margin = stats.t.ppf(0.975, len(samples) - 1) * stats.sem(samples, axis=0)
     return np.stack([mean, mean - margin, mean + margin], axis=-1)
+
+
+def rows(*arguments, **options):
+    """The configurations that inspect finds."""
+    return json.loads(adabco("inspect", *arguments, "--json", **options).stdout)["configurations"]
+
+
+def numbers(estimate):
+    return [estimate[name] for name in ("mean", "low", "high")]
+
+
+def finals(runs, name="regret"):
+    return np.array([run[name][-1] for run in runs])
+
+
+def frame(*arguments, **options):
+    """The CSV that a command prints."""
+    import pandas
+
+    return pandas.read_csv(
+        io.StringIO(adabco(*arguments, **options).stdout), float_precision="round_trip"
+    )
+
+
+def set_finals(path, values, name="regret"):
+    with h5py.File(path, "r+") as archive:
+        for run, value in zip(archive["runs"].values(), np.ravel(values), strict=True):
+            run[name][-1] = value
 
 
 def awkward_files(directory):

@@ -1,23 +1,10 @@
-import json
 import shutil
 
 import numpy as np
 import pytest
 from harness import SOURCE, adabco
 from histories import load
-from studies import AWKWARD, awkward_files, interval, make, spoil
-
-
-def rows(path, *options):
-    return json.loads(adabco("inspect", path, "--json", *options).stdout)["configurations"]
-
-
-def numbers(estimate):
-    return [estimate[name] for name in ("mean", "low", "high")]
-
-
-def finals(runs, name):
-    return np.array([run[name][-1] for run in runs])
+from studies import AWKWARD, awkward_files, finals, interval, make, numbers, rows, spoil
 
 
 def test_means_and_intervals_are_those_of_the_runs(sweep):

@@ -1,47 +1,20 @@
-import io
 import os
 import re
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from harness import SOURCE, adabco
 from histories import load
-from studies import AWKWARD, awkward_files, interval, make, spoil
+from studies import AWKWARD, awkward_files, interval, make, needs_gnuplot, spoil
 
-needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not installed")
 SQUARE = ["domain.dim=2", "algorithm.kind=adabco-smooth", "geometry.drift=1", "rounds=300"]
 
 
 @pytest.fixture(scope="module")
 def square(tmp_path_factory):
     return make(tmp_path_factory.mktemp("plot") / "square.h5", *SQUARE, "geometry.factor=eigen")
-
-
-@pytest.fixture
-def drawn(tmp_path):
-    """The numbers of a figure, by the names that its script gives them."""
-
-    def blocks(*arguments):
-        adabco("plot", *arguments, "-o", tmp_path / "figure.gp")
-        found = re.findall(r"\$(\w+) << END\n(.*?)END", (tmp_path / "figure.gp").read_text(), re.S)
-        return {name: np.loadtxt(io.StringIO(text), ndmin=2) for name, text in found if text}
-
-    return blocks
-
-
-@pytest.fixture
-def words(tmp_path):
-    """The texts of a figure."""
-
-    def texts(*arguments):
-        adabco("plot", *arguments, "-o", "figure.svg", cwd=tmp_path)
-        nodes = ElementTree.parse(tmp_path / "figure.svg").iter("{http://www.w3.org/2000/svg}text")
-        return ["".join(node.itertext()).strip().replace("\u2060", "") for node in nodes]
-
-    return texts
 
 
 def test_bands_are_students_intervals(sweep, drawn):
@@ -114,7 +87,7 @@ def test_legends_name_only_what_differs(tmp_path, words):
 
     assert legend(first) == set()
     assert legend(first, second) == {"log barrier", "entropic barrier"}
-    assert legend(first.name, same.name, "--separate") == {"a.h5", "c.h5"}
+    assert legend(first.name, same.name, "--separate", "--no-caption") == {"a.h5", "c.h5"}
 
 
 @needs_gnuplot
