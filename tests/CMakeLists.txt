@@ -9,6 +9,7 @@ set(test_environment
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
     PRTE_MCA_hwloc_default_binding_policy=none
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OPENBLAS_NUM_THREADS=1
+    XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state
     ADABCO_BUILD=${PROJECT_BINARY_DIR} ADABCO_SOURCE=${PROJECT_SOURCE_DIR})
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

@@ -315,14 +315,14 @@ AdabcoStatus replay_run(AdabcoContext *context, Replayer *replayer, const Archiv
     const double largest = replayer->largest;
     AdabcoStatus status = compare_run(&replay, job);
     /* A new revision need not change the numbers of every job, so it is asked about last. */
-    if (status != ADABCO_OK && replay.experiment) {
+    if ((status != ADABCO_OK || replayer->diverged) && replay.experiment) {
         const Revisions revisions = problem_revisions(&replay.problem);
         if (revisions_check(&replay.problem.context, &run->shape.revisions, &revisions) !=
             ADABCO_OK) {
             replayer->rule_changed = true;
+            replayer->largest = largest;
             status = ADABCO_BAD_INPUT;
         }
-        replayer->largest = largest;
     }
     if (status != ADABCO_OK) {
         adabco_set_message(context, "run %" PRIu64 ": %s", run->index,

@@ -13,6 +13,7 @@ const Attribute header_attributes[] = {
     {"inputs", ATTRIBUTE_TEXT, offsetof(ArchiveHeader, inputs)},
     {"skipped", ATTRIBUTE_OPTIONAL_TEXT, offsetof(ArchiveHeader, skipped)},
     {"read", ATTRIBUTE_OPTIONAL_TEXT, offsetof(ArchiveHeader, read)},
+    {"replaces", ATTRIBUTE_OPTIONAL_COUNT, offsetof(ArchiveHeader, replaces)},
     {"run_count", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, runs)},
     {"replicates", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, replicates)},
     {"ranks", ATTRIBUTE_COUNT, offsetof(ArchiveHeader, ranks)},
@@ -56,6 +57,7 @@ hid_t field_type(Field field) {
 static hid_t attribute_type(AttributeType type) {
     switch (type) {
     case ATTRIBUTE_COUNT:
+    case ATTRIBUTE_OPTIONAL_COUNT:
         return H5Tcopy(H5T_NATIVE_INT64);
     case ATTRIBUTE_REAL:
         return H5Tcopy(H5T_NATIVE_DOUBLE);
@@ -68,7 +70,8 @@ static hid_t attribute_type(AttributeType type) {
 
 bool attribute_write(hid_t object, const char *name, AttributeType type, const void *value) {
     const char *const *text = value;
-    if ((type == ATTRIBUTE_REAL && isnan(*(const double *)value)) ||
+    if ((type == ATTRIBUTE_OPTIONAL_COUNT && *(const uint64_t *)value == 0) ||
+        (type == ATTRIBUTE_REAL && isnan(*(const double *)value)) ||
         (type == ATTRIBUTE_OPTIONAL_TEXT && (!*text || !**text))) {
         return true;
     }
@@ -91,6 +94,10 @@ bool attribute_read(AdabcoContext *context, hid_t object, const char *name, Attr
         *(const char **)value = "";
         return true;
     }
+    if (type == ATTRIBUTE_OPTIONAL_COUNT && H5Aexists(object, name) == 0) {
+        *(uint64_t *)value = 0;
+        return true;
+    }
     union {
         uint8_t flag;
         uint64_t count;
@@ -109,6 +116,7 @@ bool attribute_read(AdabcoContext *context, hid_t object, const char *name, Attr
     }
     switch (type) {
     case ATTRIBUTE_COUNT:
+    case ATTRIBUTE_OPTIONAL_COUNT:
         *(uint64_t *)value = read.count;
         return read.count <= INT64_MAX;
     case ATTRIBUTE_REAL:

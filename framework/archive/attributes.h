@@ -9,11 +9,12 @@
 #define RUN_GROUP_FORMAT "runs/%06" PRIu64
 
 typedef enum {
-    ATTRIBUTE_COUNT,        /* uint64_t */
-    ATTRIBUTE_REAL,         /* double; NaN stands for an absent attribute */
-    ATTRIBUTE_FLAG,         /* bool */
-    ATTRIBUTE_TEXT,         /* const char * */
-    ATTRIBUTE_OPTIONAL_TEXT /* the same; NULL or "" stands for an absent attribute, read as "" */
+    ATTRIBUTE_COUNT,          /* uint64_t */
+    ATTRIBUTE_OPTIONAL_COUNT, /* the same; 0 stands for an absent attribute */
+    ATTRIBUTE_REAL,           /* double; NaN stands for an absent attribute */
+    ATTRIBUTE_FLAG,           /* bool */
+    ATTRIBUTE_TEXT,           /* const char * */
+    ATTRIBUTE_OPTIONAL_TEXT   /* the same; NULL or "" stands for an absent attribute, read as "" */
 } AttributeType;
 
 typedef struct {

@@ -106,6 +106,7 @@ typedef struct {
     uint64_t runs, replicates, ranks; /* run i has configuration i / replicates */
     const uint64_t *positions; /* of each configuration in the product of the sweep's lists */
     const char *skipped;       /* a line for each combination that did not apply */
+    uint64_t replaces;         /* the number of the backup that --force made, else 0 */
 } ArchiveHeader;
 
 /* What is fixed about a run before its first round. */

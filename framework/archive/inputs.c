@@ -74,7 +74,11 @@ bool input_matches(const char *path, const char *hash) {
 AdabcoStatus inputs_check(AdabcoContext *context, const char *text) {
     Entries inputs;
     ADABCO_TRY(inputs_read(context, text, &inputs));
-    for (const Entry *input = inputs.items; input < inputs.items + inputs.count; input++) {
+    return inputs_check_entries(context, &inputs);
+}
+
+AdabcoStatus inputs_check_entries(AdabcoContext *context, const Entries *inputs) {
+    for (const Entry *input = inputs->items; input < inputs->items + inputs->count; input++) {
         uint64_t hash = 0;
         if (!is_regular(input->name)) {
             return adabco_reject(context,

@@ -18,6 +18,7 @@ bool input_matches(const char *path, const char *hash);
 
 /* Refuses an input that is missing or has changed. */
 AdabcoStatus inputs_check(AdabcoContext *context, const char *text);
+AdabcoStatus inputs_check_entries(AdabcoContext *context, const Entries *inputs);
 
 /* Those of the inputs that a run's job names. */
 AdabcoStatus inputs_of_run(AdabcoContext *context, const Entries *inputs, const char *job,

@@ -6,14 +6,12 @@
 #include "core/lines.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <hdf5_hl.h>
 #include <libgen.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 static const double METADATA_BYTES = 16e3; /* of one run */
 
@@ -189,12 +187,6 @@ static bool create_file(AdabcoContext *context, const char *path, const ArchiveH
     return H5Fclose(file) >= 0 && created;
 }
 
-static bool synchronise(const char *path) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    const bool done = descriptor >= 0 && fsync(descriptor) == 0;
-    return descriptor >= 0 && close(descriptor) == 0 && done;
-}
-
 static AdabcoStatus check_space(AdabcoContext *context, const char *path, const char *directory,
                                 double bytes) {
     struct statvfs disk;
@@ -224,14 +216,10 @@ AdabcoStatus layout_create(AdabcoContext *context, const char *path, const Archi
     ADABCO_TRY(check_space(context, path, directory, bytes));
     struct stat file;
     errno = 0;
-    if (!create_file(context, partial, header, jobs, places) || !synchronise(partial) ||
-        stat(partial, &file) != 0 || rename(partial, path) != 0) {
-        const int cause = errno;
-        unlink(partial);
+    if (!create_file(context, partial, header, jobs, places) || stat(partial, &file) != 0) {
         return adabco_fail(context, "cannot create %s: %s", path,
-                           cause ? strerror(cause) : "HDF5 failed");
+                           errno ? strerror(errno) : "HDF5 failed");
     }
-    synchronise(directory); /* not every file system can */
     *end = (uint64_t)file.st_size;
     checkpoints_place(places, header->runs, *end);
     return ADABCO_OK;

@@ -11,7 +11,7 @@ void archive_start_library(void);
 /* About what a run takes in a finished archive, without its job's text. */
 double layout_bytes(const RunShape *shape);
 
-/* Replaces `path` in one step, or leaves it alone and fails. `places` hold the runs' shapes, and
+/* Creates the partial file of `path`, for `publish`. `places` hold the runs' shapes, and
  * receive the rest. `*end` is the size of the file without checkpoints. */
 AdabcoStatus layout_create(AdabcoContext *context, const char *path, const ArchiveHeader *header,
                            const char *const *jobs, RunPlace *places, uint64_t *end);

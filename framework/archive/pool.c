@@ -55,6 +55,48 @@ AdabcoStatus pool_check(AdabcoContext *context, const ArchiveConfiguration *firs
                          keys[0] ? " with " : "", keys, context->error.message);
 }
 
+/* `kinds` are those of the rule's section that have been met, with the first configuration of each.
+ */
+static AdabcoStatus check_rule(AdabcoContext *context, const char *rule,
+                               const ArchiveConfiguration *configurations, size_t count) {
+    const char *key = context_format(context, "%s.kind", rule);
+    const ArchiveConfiguration **firsts =
+        adabco_allocate(context, count, sizeof(ArchiveConfiguration *));
+    Entries kinds = {0};
+    ADABCO_TRY(adabco_allocated(context));
+    for (const ArchiveConfiguration *next = configurations; next < configurations + count; next++) {
+        const char *kind = strcmp(rule, "framework") == 0 ? "" : entries_find(&next->resolved, key);
+        if (!kind) {
+            continue;
+        }
+        size_t k = 0;
+        while (k < kinds.count && strcmp(kinds.items[k].name, kind) != 0) {
+            k++;
+        }
+        firsts[k] = firsts[k] ? firsts[k] : next;
+        ADABCO_TRY(entries_put(context, &kinds, kind, ""));
+        if (firsts[k]->archive != next->archive && revision_of(&firsts[k]->shape.revisions, rule) !=
+                                                       revision_of(&next->shape.revisions, rule)) {
+            return adabco_reject(context,
+                                 "cannot pool the runs of %s and %s: the rule has changed: the "
+                                 "%s%s%s has two revisions",
+                                 archive_path(firsts[k]->archive), archive_path(next->archive),
+                                 rule, kind[0] ? " " : "", kind);
+        }
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus pool_check_modules(AdabcoContext *context, const ArchiveConfiguration *configurations,
+                                size_t count) {
+    /* Not the barrier, whose one name stands for another module on each kind of body. */
+    static const char *const rules[] = {"domain", "loss", "algorithm", "framework"};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        ADABCO_TRY(check_rule(context, rules[i], configurations, count));
+    }
+    return ADABCO_OK;
+}
+
 /* JSON objects serve as hash tables, for sweeps of many configurations. */
 typedef struct {
     AdabcoContext *context;

@@ -14,6 +14,11 @@
 AdabcoStatus pool_configurations(AdabcoContext *context, const ArchiveConfiguration *configurations,
                                  size_t count, size_t *pools, size_t *pool_count);
 
+/* Refuses configurations of different archives, pooled or not, in which one module or the framework
+ * has two revisions. */
+AdabcoStatus pool_check_modules(AdabcoContext *context, const ArchiveConfiguration *configurations,
+                                size_t count);
+
 /* The refusals alone, for two configurations whose keys agree. */
 AdabcoStatus pool_check(AdabcoContext *context, const ArchiveConfiguration *first,
                         const ArchiveConfiguration *second);

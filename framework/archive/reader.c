@@ -1,11 +1,13 @@
 #include "archive/reader.h"
 
 #include "archive/attributes.h"
+#include "archive/inputs.h"
 #include "core/column.h"
 #include "core/context.h"
 #include "core/lines.h"
 #include "core/number.h"
 #include "io/hdf5_input.h"
+#include "job/moved_text.h"
 
 #include <errno.h>
 #include <math.h>
@@ -16,6 +18,7 @@ struct Archive {
     const char *path;
     hid_t file;
     ArchiveHeader header;
+    Entries moves; /* from the stored path of an input to its present one */
 };
 
 static AdabcoStatus damaged(AdabcoContext *context, const Archive *archive, uint64_t index,
@@ -121,6 +124,21 @@ const char *archive_path(const Archive *archive) {
 
 const ArchiveHeader *archive_header(const Archive *archive) {
     return &archive->header;
+}
+
+AdabcoStatus archive_move(AdabcoContext *context, Archive *archive, const Entries *moves) {
+    if (moves->count == 0) {
+        return ADABCO_OK;
+    }
+    archive->moves = *moves;
+    Entries stored, moved = {0};
+    ADABCO_TRY(inputs_read(context, archive->header.inputs, &stored));
+    for (const Entry *input = stored.items; input < stored.items + stored.count; input++) {
+        const char *path = entries_find(moves, input->name);
+        ADABCO_TRY(entries_put(context, &moved, path ? path : input->name, input->value));
+    }
+    ADABCO_TRY(inputs_write(context, &moved, &archive->header.inputs));
+    return job_text_move(context, moves, &archive->header.job);
 }
 
 static hid_t open_field(const Archive *archive, uint64_t index, const ExperimentFacts *facts,
@@ -246,8 +264,19 @@ AdabcoStatus archive_run(AdabcoContext *context, Archive *archive, uint64_t inde
                            read_shape(context, group, &run->shape);
     const bool found = described && read_state(context, group, run);
     H5Gclose(group);
-    return found ? ADABCO_OK
+    return found ? job_text_move(context, &archive->moves, &run->job)
                  : damaged(context, archive, index, described ? "status or rows" : "attributes");
+}
+
+void archive_describe_columns(AdabcoContext *context, const Archive *archive, ArchiveRun *run) {
+    ExperimentFacts *facts = &run->shape.facts;
+    for (size_t k = 0; k < facts->declared_count; k++) {
+        const char *text = "";
+        const hid_t dataset = open_field(archive, run->index, facts, FIELD_DECLARED + (Field)k);
+        attribute_read(context, dataset, "description", ATTRIBUTE_TEXT, &text);
+        snprintf(facts->declared[k].description, ADABCO_COLUMN_TEXT_SIZE, "%s", text ? text : "");
+        H5Dclose(dataset);
+    }
 }
 
 static uint64_t entry_count(const RunShape *shape, Field field) {

@@ -3,6 +3,7 @@
 #define ARCHIVE_READER_H
 
 #include "archive/place.h"
+#include "job/entries.h"
 
 typedef struct Archive Archive;
 
@@ -27,8 +28,15 @@ void archive_close(Archive *archive);
 const char *archive_path(const Archive *archive);
 const ArchiveHeader *archive_header(const Archive *archive);
 
+/* From here on, its jobs and inputs are read with each path that `moves` names replaced by that
+ * entry's value. The context must last as long as the archive. */
+AdabcoStatus archive_move(AdabcoContext *context, Archive *archive, const Entries *moves);
+
 /* The run's texts are put in this context's memory, so use a scratch one in a loop over runs. */
 AdabcoStatus archive_run(AdabcoContext *context, Archive *archive, uint64_t index, ArchiveRun *run);
+
+/* Adds the descriptions of its declared columns, which archive_run leaves empty. */
+void archive_describe_columns(AdabcoContext *context, const Archive *archive, ArchiveRun *run);
 
 /* Reads `count` entries of a numeric field from entry `first` on, each of field_width numbers. A
  * column has run->rows entries, and any other field one. The comparator is NaN until it is found.

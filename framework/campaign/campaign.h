@@ -9,8 +9,9 @@
 AdabcoStatus campaign_run(AdabcoContext *context, AdabcoJob *job, const char *command_line,
                           bool force, const CampaignOptions *options, Outcome *outcome);
 
-AdabcoStatus campaign_resume(AdabcoContext *context, const CampaignOptions *options,
-                             Outcome *outcome);
+/* Plays what the archive lacks, after adding to its job whatever the continuation asks for. */
+AdabcoStatus campaign_resume(AdabcoContext *context, const Continuation *continuation,
+                             const CampaignOptions *options, Outcome *outcome);
 
 /* Valid on rank 0. */
 typedef struct {

@@ -3,6 +3,7 @@
 #define CAMPAIGN_OPTIONS_H
 
 #include "archive/lock.h"
+#include "job/job.h"
 
 #include <signal.h>
 
@@ -37,12 +38,26 @@ typedef struct {
     void (*abandon)(const AdabcoContext *context, AdabcoStatus status);
 } CampaignOptions;
 
+/* How to go on with an archive. */
+typedef struct {
+    const char *command_line;
+    const JobEdit *edit; /* what to add to its job, or NULL */
+    bool trust;          /* run its programs and plugins though it comes from elsewhere */
+    bool retry;          /* play failed runs again */
+    bool restart;        /* play again every configuration whose rules or inputs have changed */
+} Continuation;
+
+#define RESTART_ADVICE                                                                             \
+    "Runs of two rules or inputs are never mixed: go on with the version and files that made the " \
+    "archive, or add --restart to discard every configuration that has changed and play it again"
+
 /* The state of the archive after a call that succeeded. */
 typedef struct {
     uint64_t runs, failed, unfinished;
     AdabcoError failure; /* of one run that failed in this call, else empty */
     AdabcoError trouble; /* why the archive could not be written, else empty */
     bool out_of_space;   /* was the only trouble */
+    const char *renamed; /* on rank 0: where the archive is now, if not at its path */
 } Outcome;
 
 #endif

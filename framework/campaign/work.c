@@ -41,7 +41,9 @@ static AdabcoStatus check_fields(AdabcoContext *context, Experiment *experiment,
 
 static AdabcoStatus check_run(AdabcoContext *context, ActiveRun *active, const RunShape *shape) {
     const Revisions revisions = problem_revisions(&active->problem);
-    ADABCO_TRY(revisions_check(context, &shape->revisions, &revisions));
+    if (revisions_check(context, &shape->revisions, &revisions) != ADABCO_OK) {
+        return adabco_reject(context, "%s. " RESTART_ADVICE, context->error.message);
+    }
     return check_fields(context, active->experiment, shape);
 }
 

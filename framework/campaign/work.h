@@ -19,7 +19,7 @@ typedef struct {
     Provenance provenance;
     RunPlace *places;
     RunStatus *statuses;
-    uint64_t end;
+    uint64_t end, replaces; /* on rank 0 */
 } Campaign;
 
 AdabcoStatus work_through(Campaign *campaign, Outcome *outcome);

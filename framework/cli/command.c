@@ -114,33 +114,31 @@ static bool is_override(const char *word) {
     return word[strcspn(word, "=/")] == '=' && !(strchr(word, '/') && access(word, F_OK) == 0);
 }
 
-static AdabcoStatus fill_job(Invocation *invocation, size_t plugin_option, AdabcoJob *job) {
+AdabcoStatus invocation_edit(Invocation *invocation, size_t first, size_t plugin_option,
+                             JobEdit *edit) {
     AdabcoContext *context = &invocation->context;
     const AdabcoWords *operands = &invocation->operands;
-    const char *file = NULL;
-    for (size_t i = 0; i < operands->count; i++) {
+    *edit = (JobEdit){.plugins = invocation->options[plugin_option]};
+    for (size_t i = first; i < operands->count; i++) {
         const char *word = operands->words[i];
-        if (!is_override(word) && file) {
+        if (is_override(word)) {
+            ADABCO_TRY(append(context, &edit->settings, operands->count, word));
+        } else if (edit->file) {
             return adabco_reject(context,
                                  "'%.200s' is not KEY=VALUE, and the job file is already '%.200s'; "
                                  "quote a setting that has spaces",
-                                 word, file);
+                                 word, edit->file);
+        } else {
+            edit->file = word;
         }
-        file = is_override(word) ? file : word;
-    }
-    if (file) {
-        ADABCO_TRY(adabco_job_read(job, file, &context->error));
-    }
-    for (size_t i = 0; i < operands->count; i++) {
-        if (is_override(operands->words[i])) {
-            ADABCO_TRY(adabco_job_set(job, operands->words[i], &context->error));
-        }
-    }
-    const AdabcoWords *plugins = &invocation->options[plugin_option];
-    for (size_t i = 0; i < plugins->count; i++) {
-        ADABCO_TRY(job_add_plugin(context, job, plugins->words[i]));
     }
     return ADABCO_OK;
+}
+
+static AdabcoStatus fill_job(Invocation *invocation, size_t plugin_option, AdabcoJob *job) {
+    JobEdit edit;
+    ADABCO_TRY(invocation_edit(invocation, 0, plugin_option, &edit));
+    return job_edit(&invocation->context, job, &edit);
 }
 
 AdabcoStatus invocation_job(Invocation *invocation, size_t plugin_option, AdabcoJob **job) {

@@ -40,6 +40,10 @@ AdabcoStatus invocation_parse(Invocation *invocation, const Command *command, ch
 /* The value of an option ("" if it takes none), or NULL if it was not given. */
 const char *invocation_option(const Invocation *invocation, size_t option);
 
+/* What the operands from number `first` on, and the option number `plugin_option`, say of a job. */
+AdabcoStatus invocation_edit(Invocation *invocation, size_t first, size_t plugin_option,
+                             JobEdit *edit);
+
 /* The job of operands [JOB.yaml] [KEY=VALUE ...], with the plugins of option number `plugin_option`
  * added. Collective. The caller destroys it, whatever the outcome. */
 AdabcoStatus invocation_job(Invocation *invocation, size_t plugin_option, AdabcoJob **job);
@@ -47,6 +51,9 @@ AdabcoStatus invocation_job(Invocation *invocation, size_t plugin_option, Adabco
 /* Does some work with that job, then destroys it. */
 AdabcoStatus invocation_with_job(Invocation *invocation, size_t plugin_option,
                                  AdabcoStatus (*work)(Invocation *invocation, AdabcoJob *job));
+
+#define TRUST_OPTION                                                                               \
+    { "trust", 0, NULL, "run the programs and plugins of an archive from elsewhere" }
 
 #define PLUGIN_OPTION                                                                              \
     { "plugin", 0, "FILE...", "load barriers, losses and algorithms from a plugin" }

@@ -14,7 +14,7 @@
 
 /* Each is defined in the file of its name. */
 // clang-format off
-#define COMMANDS(X) X(run) X(resume) X(list) X(probe) X(check) X(inspect) X(export) X(plot) X(verify)
+#define COMMANDS(X) X(run) X(resume) X(extend) X(merge) X(list) X(probe) X(check) X(inspect) X(export) X(plot) X(verify)
 // clang-format on
 
 #define DECLARE(name) extern const Command name##_command;

@@ -1,5 +1,6 @@
 #include "cli/supervise.h"
 
+#include "campaign/campaign.h"
 #include "cli/inspect.h"
 #include "cli/launch.h"
 #include "cli/watchdog.h"
@@ -113,7 +114,8 @@ AdabcoStatus supervise_finish(Invocation *invocation, Supervision *supervision, 
         report_stop(supervision->options.path, outcome);
         return ADABCO_OK;
     }
-    ADABCO_TRY(print_summary(context, supervision->options.path));
+    ADABCO_TRY(
+        print_summary(context, outcome->renamed ? outcome->renamed : supervision->options.path));
     if (outcome->failed == 0) {
         return ADABCO_OK;
     }
@@ -123,4 +125,20 @@ AdabcoStatus supervise_finish(Invocation *invocation, Supervision *supervision, 
     }
     return adabco_fail(context, "%" PRIu64 " of %" PRIu64 " runs failed%s%s", outcome->failed,
                        outcome->runs, cause[0] ? "; " : "", cause);
+}
+
+AdabcoStatus supervise_continuation(Invocation *invocation, const JobEdit *edit) {
+    const Continuation continuation = {.command_line = invocation->command_line,
+                                       .edit = edit,
+                                       .trust = invocation_option(invocation, OPTION_TRUST) != NULL,
+                                       .retry = invocation_option(invocation, OPTION_RETRY) != NULL,
+                                       .restart =
+                                           invocation_option(invocation, OPTION_RESTART) != NULL};
+    Supervision supervision;
+    Outcome outcome;
+    ADABCO_TRY(supervise_start(invocation, invocation->operands.words[0], false, &supervision));
+    supervise_signals();
+    const AdabcoStatus status =
+        campaign_resume(&invocation->context, &continuation, &supervision.options, &outcome);
+    return supervise_finish(invocation, &supervision, status, &outcome);
 }

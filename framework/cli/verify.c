@@ -1,6 +1,7 @@
 #include "analysis/replay.h"
 #include "archive/inputs.h"
 #include "archive/provenance.h"
+#include "archive/trust.h"
 #include "cli/selection.h"
 #include "core/group.h"
 
@@ -8,13 +9,14 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { OPTION_TOLERANCE = OPTION_RUN + 1 };
+enum { OPTION_TOLERANCE = OPTION_RUN + 1, OPTION_TRUST };
 
 static const Option options[] = {
     RUN_OPTION,
     {"tolerance", 0, "NUMBER",
      "the relative difference allowed in every run; the default is 0, or "
      "1e-6 on another build, CPU or group size"},
+    TRUST_OPTION,
     {0}};
 
 static const double DEFAULT_TOLERANCE = 1e-6;
@@ -33,7 +35,7 @@ typedef struct {
     double counts[COUNTS];   /* of the runs that this rank led, and of their rows */
     AdabcoError outdated;    /* about the first of them whose rule has changed */
     double first_divergence; /* the earliest round in which one of them diverged */
-    bool said_regrouped, said_resumed;
+    bool trust, said_regrouped, said_resumed;
 } Verification;
 
 static double allowance(const Verification *verification) {
@@ -51,7 +53,8 @@ static bool is_reproducible(Verification *verification, const ArchiveRun *run, b
                run->index, run->shape.ranks, run->shape.ranks);
     }
     if (speaks && resumed && !verification->said_resumed) {
-        printf("Run %" PRIu64 " was resumed in other conditions: %s.\n", run->index, run->changes);
+        printf("Run %" PRIu64 " was made or resumed in other conditions: %s.\n", run->index,
+               run->changes);
     }
     verification->said_regrouped |= regrouped;
     verification->said_resumed |= resumed;
@@ -181,6 +184,14 @@ static AdabcoStatus open_archive(Verification *verification, const Selection *se
     ADABCO_TRY(archive_open(context, path, &verification->archive));
     const ArchiveHeader *header = archive_header(verification->archive);
     ADABCO_TRY(selection_check(context, selection, path, header));
+    /* Rank 0 decides, and no rank loads a plugin before all have agreed. */
+    const char *listing = NULL;
+    const AdabcoStatus status = trust_admit(context, verification->archive,
+                                            verification->trust || context->rank > 0, &listing);
+    if (listing) {
+        fprintf(stderr, "adabco: %s\n", listing);
+    }
+    ADABCO_TRY(status);
     ADABCO_TRY(inputs_check(context, header->inputs));
     provenance_imitate(context, &header->provenance);
     ADABCO_TRY(provenance_changes(context, &header->provenance, &verification->changes));
@@ -194,7 +205,8 @@ static AdabcoStatus open_archive(Verification *verification, const Selection *se
 static AdabcoStatus verify_archive(Verification *verification, const Selection *selection,
                                    AdabcoJob *job) {
     AdabcoContext *context = verification->context;
-    ADABCO_TRY(job_agree(context, job, open_archive(verification, selection, job)));
+    ADABCO_TRY(group_agree(context, open_archive(verification, selection, job)));
+    ADABCO_TRY(job_agree(context, job, ADABCO_OK));
     verification->alone = (Replayer){.archive = verification->archive,
                                      .job = job,
                                      .other_version = provenance_is_other_version(
@@ -221,6 +233,7 @@ static AdabcoStatus verify_archive(Verification *verification, const Selection *
 static AdabcoStatus verify(Invocation *invocation) {
     Verification verification = {
         .context = &invocation->context, .tolerance = NAN, .first_divergence = INFINITY};
+    verification.trust = invocation_option(invocation, OPTION_TRUST) != NULL;
     Selection selection;
     ADABCO_TRY(invocation_runs(invocation, false, &selection));
     ADABCO_TRY(invocation_number(invocation, options, OPTION_TOLERANCE, "[0, 1)",

@@ -133,6 +133,14 @@ static AdabcoStatus bind_words(const Binding *binding, const Value *value, Adabc
     return ADABCO_OK;
 }
 
+AdabcoStatus job_bind_words(AdabcoContext *context, const char *section, const char *name,
+                            const Value *value, AdabcoWords *words) {
+    return bind_words(&(Binding){.context = context,
+                                 .section = section,
+                                 .parameter = &(AdabcoParameter){.name = name}},
+                      value, words);
+}
+
 static AdabcoStatus bind_vector(const Binding *binding, const Value *value, AdabcoVector *field) {
     const Value *items = items_of(value, &field->count);
     if (field->count == 0) {

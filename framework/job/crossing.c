@@ -10,7 +10,7 @@ double sweep_product(const AdabcoJob *job) {
     return product;
 }
 
-static uint64_t stride_of(const AdabcoJob *job, const Key *axis) {
+uint64_t sweep_stride(const AdabcoJob *job, const Key *axis) {
     uint64_t stride = 1;
     while (++axis < job->swept.keys + job->swept.count) {
         stride *= axis->value.count;
@@ -19,7 +19,7 @@ static uint64_t stride_of(const AdabcoJob *job, const Key *axis) {
 }
 
 size_t sweep_choice(const AdabcoJob *job, uint64_t position, const Key *axis) {
-    return position / stride_of(job, axis) % axis->value.count;
+    return position / sweep_stride(job, axis) % axis->value.count;
 }
 
 static bool kind_is_swept(const AdabcoJob *job, const char *section) {
@@ -96,7 +96,7 @@ bool crossing_is_idle(const AdabcoJob *job, uint64_t position, const Key *axis) 
 uint64_t crossing_first(const AdabcoJob *job, uint64_t position) {
     for (const Key *axis = job->swept.keys; axis < job->swept.keys + job->swept.count; axis++) {
         if (crossing_is_idle(job, position, axis)) {
-            position -= sweep_choice(job, position, axis) * stride_of(job, axis);
+            position -= sweep_choice(job, position, axis) * sweep_stride(job, axis);
         }
     }
     return position;

@@ -1,12 +1,16 @@
 /* Where a sweep varies a module's kind, the other keys of its section are for those kinds that have
  * them. A position is an index into the product of the sweep's lists, the last varying fastest. The
- * job's plugins must be loaded for all but the first two. */
+ * job's plugins must be loaded for all but the first three. */
 #ifndef JOB_CROSSING_H
 #define JOB_CROSSING_H
 
 #include "job/keys.h"
 
+/* Of the product, before the positions that repeat a run are left out. */
+enum { JOB_MOST_POSITIONS = 10 * JOB_MOST_RUNS };
+
 double sweep_product(const AdabcoJob *job);
+uint64_t sweep_stride(const AdabcoJob *job, const Key *axis);
 
 /* Which item of the list of that axis the position chooses. */
 size_t sweep_choice(const AdabcoJob *job, uint64_t position, const Key *axis);

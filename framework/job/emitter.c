@@ -69,7 +69,9 @@ void emitter_close_map(Emitter *emitter) {
 }
 
 AdabcoStatus emitter_start(Emitter *emitter, AdabcoContext *context, const AdabcoJob *job) {
-    ADABCO_TRY(job_load_plugins(context, job));
+    if (!job->verbatim) {
+        ADABCO_TRY(job_load_plugins(context, job));
+    }
     *emitter = (Emitter){.scratch = context_scratch(context), .job = job};
     emitter->stream = open_memstream(&emitter->text, &emitter->length);
     if (!emitter->stream) {
@@ -103,6 +105,9 @@ void write_plugins(Emitter *emitter) {
     const Plugins *plugins = emitter->job->plugins;
     write_plain(emitter, "plugins");
     emitter_open_list(emitter);
+    for (size_t i = 0; emitter->job->verbatim && i < emitter->job->plugin_names.count; i++) {
+        write_quoted(emitter, emitter->job->plugin_names.items[i].text);
+    }
     for (size_t i = 0; i < plugins->count; i++) {
         write_quoted(emitter, plugins->paths[i]);
     }

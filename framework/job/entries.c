@@ -149,6 +149,22 @@ bool texts_agree(const char *first, const char *second) {
     return fabs(number) < 0x1p53 && number == text_number(second);
 }
 
+bool values_agree(const Value *first, const Value *second) {
+    if (value_is_scalar(first) && value_is_scalar(second)) {
+        return texts_agree(first->text, second->text);
+    }
+    if (value_item(first, "words") && value_item(second, "words")) {
+        return values_agree(value_item(first, "words"), value_item(second, "words"));
+    }
+    bool same = first->type == second->type && first->count == second->count;
+    for (size_t i = 0; same && i < first->count; i++) {
+        const Value *other =
+            first->type == VALUE_MAP ? value_item(second, first->items[i].key) : &second->items[i];
+        same = other && values_agree(&first->items[i], other);
+    }
+    return same;
+}
+
 static bool values_match(const char *stored, const char *current, double tolerance) {
     const double number = text_number(stored);
     return strcmp(stored, current) == 0 ||

@@ -50,6 +50,9 @@ double text_number(const char *text);
 /* Equal as texts or as numbers. */
 bool texts_agree(const char *first, const char *second);
 
+/* The same for trees. Words agree whatever their directory, which may have been moved. */
+bool values_agree(const Value *first, const Value *second);
+
 /* The first key of a stored run, bookkeeping aside, that has another value in the run as it is
  * built now; else NULL. Fractions may differ by a relative `tolerance`, and then lists are not
  * compared. In an `older` run, a key that no longer exists is passed over. */

@@ -43,6 +43,9 @@ static void write_tree(Emitter *emitter, const Value *value, AdabcoParameterType
 
 /* The type that the job's kind gives a key or, since a sweep may vary the kind, that any does. */
 static AdabcoParameterType type_of(const AdabcoJob *job, const char *section, const char *name) {
+    if (job->verbatim) {
+        return ADABCO_REAL;
+    }
     const char *dot = strrchr(name, '.'); /* a part's key, such as parts.0.file */
     name = dot ? dot + 1 : name;
     const ModuleKind kind = dot ? KIND_DOMAIN : section_kind(section);

@@ -13,6 +13,18 @@ enum { JOB_MOST_RUNS = 100000 };
 AdabcoStatus job_read_text(AdabcoContext *context, AdabcoJob *job, const char *text,
                            const char *origin);
 
+/* What a command line says of a job. */
+typedef struct {
+    const char *file; /* may be NULL */
+    AdabcoWords settings, plugins;
+} JobEdit;
+
+/* Reads the file, then each KEY=VALUE, then adds the plugins. */
+AdabcoStatus job_edit(AdabcoContext *context, AdabcoJob *job, const JobEdit *edit);
+
+/* The path of the job's file, or NULL. */
+const char *job_file(const AdabcoJob *job);
+
 /* The whole job, sweep included, as YAML with absolute paths. job_read_text restores it. */
 AdabcoStatus job_text(AdabcoContext *context, const AdabcoJob *job, const char **text);
 
@@ -80,6 +92,9 @@ AdabcoStatus job_sweep(AdabcoContext *context, AdabcoJob *job, JobSweep *sweep);
 /* Gives the job just these configurations, one or more, until its keys are next set. */
 AdabcoStatus job_keep(AdabcoContext *context, AdabcoJob *job, const uint64_t *positions,
                       uint64_t count);
+
+/* After job_sweep: the configuration that runs a position, or their number if it is left out. */
+uint64_t job_configuration_at(const AdabcoJob *job, uint64_t position);
 
 /* After job_sweep: the values that the sweep chooses for a configuration. */
 AdabcoStatus job_swept_values(AdabcoContext *context, const AdabcoJob *job, uint64_t configuration,

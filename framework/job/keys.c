@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,4 +103,17 @@ AdabcoStatus job_registry(AdabcoContext *context, AdabcoJob *job, Registry **reg
     ADABCO_TRY(job_load_plugins(context, job));
     *registry = job->plugins->registry;
     return ADABCO_OK;
+}
+
+AdabcoStatus job_put_count(AdabcoContext *context, AdabcoJob *job, const char *name,
+                           uint64_t count) {
+    static const Source source = {.name = "replicates", .directory = "/"};
+    const Value value = {.source = &source,
+                         .text = context_format(&job->memory, "%" PRIu64, count)};
+    ADABCO_TRY(context_report(&job->memory, adabco_allocated(&job->memory), &context->error));
+    return keys_put(context, &job->given, (Key){.section = "", .name = name, .value = value});
+}
+
+const char *job_file(const AdabcoJob *job) {
+    return job->file;
 }

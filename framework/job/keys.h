@@ -26,7 +26,9 @@ struct AdabcoJob {
     Value plugin_names;   /* a list */
     Plugins *plugins;     /* `own_plugins`, or those of the job that this run was selected from */
     Plugins own_plugins;
-    int level; /* of a part's job, the lists of parts that it is within */
+    int level;        /* of a part's job, the lists of parts that it is within */
+    const char *file; /* that it was last read from, or NULL */
+    bool verbatim;    /* its values come from stored jobs, so writing it needs no module */
     bool optional_marked;
     const uint64_t *positions; /* as in JobSweep */
     uint64_t configurations;   /* 0 until the positions are listed */
@@ -46,6 +48,13 @@ const Value *job_value(const AdabcoJob *job, const char *section, const char *na
 
 Key *keys_find(const KeyList *list, const char *section, const char *name);
 AdabcoStatus keys_put(AdabcoContext *context, KeyList *list, Key key);
+
+/* Sets a key of the top level. */
+AdabcoStatus job_put_count(AdabcoContext *context, AdabcoJob *job, const char *name,
+                           uint64_t count);
+
+AdabcoStatus job_bind_words(AdabcoContext *context, const char *section, const char *name,
+                            const Value *value, AdabcoWords *words);
 
 /* Such as "domain.dim". NULL without memory. */
 const char *key_path(AdabcoContext *context, const char *section, const char *name);

@@ -288,6 +288,7 @@ static AdabcoStatus read_file(AdabcoJob *job, const char *path) {
     size_t length = 0;
     AdabcoStatus status = file_read(context, "cannot read the job", path, room, &text, &length);
     if (status == ADABCO_OK) {
+        job->file = context_format(context, "%s", path);
         status = read_document(job, text, length, path, dirname(beside));
     }
     adabco_release(context, text);
@@ -342,4 +343,17 @@ AdabcoStatus job_add_plugin(AdabcoContext *context, AdabcoJob *job, const char *
         status = add_plugins(job, &name, 1);
     }
     return context_report(&job->memory, status, &context->error);
+}
+
+AdabcoStatus job_edit(AdabcoContext *context, AdabcoJob *job, const JobEdit *edit) {
+    if (edit->file) {
+        ADABCO_TRY(adabco_job_read(job, edit->file, &context->error));
+    }
+    for (size_t i = 0; i < edit->settings.count; i++) {
+        ADABCO_TRY(adabco_job_set(job, edit->settings.words[i], &context->error));
+    }
+    for (size_t i = 0; i < edit->plugins.count; i++) {
+        ADABCO_TRY(job_add_plugin(context, job, edit->plugins.words[i]));
+    }
+    return ADABCO_OK;
 }

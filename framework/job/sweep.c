@@ -7,9 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Of the product, before the positions that repeat a run are left out. */
-enum { MOST_POSITIONS = 10 * JOB_MOST_RUNS };
-
 static AdabcoStatus too_many(AdabcoContext *context, double runs) {
     return adabco_reject(context, "sweep and replicates make %.15g runs, and the limit is %d", runs,
                          JOB_MOST_RUNS);
@@ -17,7 +14,7 @@ static AdabcoStatus too_many(AdabcoContext *context, double runs) {
 
 static AdabcoStatus list_positions(AdabcoContext *context, AdabcoJob *job, uint64_t replicates) {
     const double product = sweep_product(job);
-    if (product > MOST_POSITIONS) {
+    if (product > JOB_MOST_POSITIONS) {
         return too_many(context, product * (double)replicates);
     }
     uint64_t *positions = adabco_allocate(&job->memory, (size_t)product, sizeof *positions);
@@ -65,7 +62,7 @@ AdabcoStatus job_sweep(AdabcoContext *context, AdabcoJob *job, JobSweep *sweep) 
 AdabcoStatus job_keep(AdabcoContext *context, AdabcoJob *job, const uint64_t *positions,
                       uint64_t count) {
     const double product = sweep_product(job);
-    if (product > MOST_POSITIONS || (double)positions[count - 1] >= product) {
+    if (product > JOB_MOST_POSITIONS || (double)positions[count - 1] >= product) {
         return adabco_reject(context, "the archive is damaged: its job does not match its runs");
     }
     uint64_t *copy = adabco_allocate(&job->memory, count, sizeof *copy);
@@ -73,6 +70,20 @@ AdabcoStatus job_keep(AdabcoContext *context, AdabcoJob *job, const uint64_t *po
     job->positions = memcpy(copy, positions, count * sizeof *copy);
     job->configurations = count;
     return ADABCO_OK;
+}
+
+uint64_t job_configuration_at(const AdabcoJob *job, uint64_t position) {
+    position = crossing_first(job, position);
+    uint64_t low = 0, high = job->configurations;
+    while (low < high) {
+        const uint64_t middle = (low + high) / 2;
+        if (job->positions[middle] < position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < job->configurations && job->positions[low] == position ? low : job->configurations;
 }
 
 AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job, const bool *skipped,
@@ -136,15 +147,6 @@ static AdabcoStatus choose_configuration(AdabcoContext *context, const AdabcoJob
     return ADABCO_OK;
 }
 
-static AdabcoStatus set_count(AdabcoContext *context, AdabcoJob *run, const char *name,
-                              uint64_t count) {
-    static const Source source = {.name = "replicates", .directory = "/"};
-    const Value value = {.source = &source,
-                         .text = context_format(&run->memory, "%" PRIu64, count)};
-    ADABCO_TRY(context_report(&run->memory, adabco_allocated(&run->memory), &context->error));
-    return keys_put(context, &run->given, (Key){.section = "", .name = name, .value = value});
-}
-
 static AdabcoStatus fill_run(AdabcoContext *context, AdabcoJob *job, uint64_t index,
                              AdabcoJob *run) {
     Settings settings = {0};
@@ -158,8 +160,9 @@ static AdabcoStatus fill_run(AdabcoContext *context, AdabcoJob *job, uint64_t in
     memcpy(run->given.keys, job->given.keys, job->given.count * sizeof(Key));
     ADABCO_TRY(
         choose_configuration(context, job, job->positions[index / settings.replicates], run));
-    ADABCO_TRY(set_count(context, run, "replicates", 1));
-    return set_count(context, run, "replicate", settings.replicate + index % settings.replicates);
+    ADABCO_TRY(job_put_count(context, run, "replicates", 1));
+    return job_put_count(context, run, "replicate",
+                         settings.replicate + index % settings.replicates);
 }
 
 AdabcoStatus job_select(AdabcoContext *context, AdabcoJob *job, uint64_t index, AdabcoJob **run) {

@@ -16,6 +16,8 @@ needs_shared = pytest.mark.skipif(
 )
 
 os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+# Jobs that run programs are noted there, and must not reach the home directory.
+os.environ["XDG_STATE_HOME"] = str(BUILD.resolve() / "tests" / "state")
 
 
 def command_line(*arguments, ranks=None):

@@ -3,6 +3,9 @@ import json
 
 import h5py
 import numpy as np
+import yaml
+from harness import adabco
+from histories import assert_same, load
 
 
 def interrupt(path, *indices, rows=0):
@@ -26,3 +29,23 @@ def follow_other_rule(path, rule, *indices):
 def statuses(path):
     with h5py.File(path) as archive:
         return [run["status"][()].decode() for run in archive["runs"].values()]
+
+
+def descriptions(path):
+    """The attributes of every run and of its datasets, but for references."""
+    found = {}
+
+    def note(name, item):
+        attributes = {k: v for k, v in item.attrs.items() if not k.endswith("_LIST")}
+        found[name] = {**attributes, "job": yaml.safe_load(attributes.get("job", ""))}
+
+    with h5py.File(path) as archive:
+        archive["runs"].visititems(note)
+    return found
+
+
+def assert_same_study(path, whole):
+    """The same runs in the same order, and a job that gives them."""
+    assert_same(load(path), load(whole))
+    assert descriptions(path) == descriptions(whole)
+    assert f"Identical to the archive: {len(statuses(whole))}." in adabco("verify", path).stdout
