@@ -1,7 +1,7 @@
 #include "analysis/comparisons.h"
 
-#include "analysis/conditions.h"
 #include "analysis/labels.h"
+#include "analysis/selection/conditions.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_SELECTION_H
 #define CLI_SELECTION_H
 
-#include "analysis/selection.h"
+#include "analysis/selection/selection.h"
 #include "cli/command.h"
 
 #include <stdio.h>

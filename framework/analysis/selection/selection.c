@@ -1,10 +1,10 @@
-#include "analysis/selection.h"
+#include "analysis/selection/selection.h"
 
-#include "analysis/best.h"
-#include "analysis/conditions.h"
 #include "analysis/labels.h"
-#include "analysis/pool.h"
-#include "analysis/source.h"
+#include "analysis/selection/best.h"
+#include "analysis/selection/conditions.h"
+#include "analysis/selection/pool.h"
+#include "analysis/selection/source.h"
 
 #include <inttypes.h>
 #include <string.h>

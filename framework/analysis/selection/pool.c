@@ -1,4 +1,4 @@
-#include "analysis/pool.h"
+#include "analysis/selection/pool.h"
 
 #include "archive/inputs.h"
 #include "archive/pool.h"

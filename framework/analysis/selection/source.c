@@ -1,4 +1,4 @@
-#include "analysis/source.h"
+#include "analysis/selection/source.h"
 
 #include <stdlib.h>
 

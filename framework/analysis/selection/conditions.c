@@ -1,4 +1,4 @@
-#include "analysis/conditions.h"
+#include "analysis/selection/conditions.h"
 
 #include "analysis/labels.h"
 #include "analysis/text.h"

@@ -1,4 +1,4 @@
-#include "analysis/best.h"
+#include "analysis/selection/best.h"
 
 #include "analysis/labels.h"
 #include "analysis/statistics.h"
