@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     size_t count;
     CurvePoint *points; /* in the order of x */
+    bool level;         /* one value across the whole axis */
 } Curve;
 
 typedef struct {

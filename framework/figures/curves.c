@@ -196,7 +196,8 @@ static void write_clauses(const Plot *plot, const Line *line) {
         style_write_line(&line->style, script);
     }
     if (line->is_data) {
-        const bool wide = chart->most > 1 && chart->figure->options->band != BAND_NONE;
+        const bool wide =
+            !line->curve->level && chart->most > 1 && chart->figure->options->band != BAND_NONE;
         fprintf(script, ", \\\n  %s%s ", line->block,
                 !bars  ? "_markers using 1:2 with points"
                 : wide ? " using 1:2:3:4 with yerrorbars"
@@ -215,8 +216,8 @@ static void write_plot(const Plot *plot) {
         }
     }
     fputs("set style fill transparent solid 0.18 noborder\nplot NaN", script);
-    for (const Line *line = plot->lines; line < end && !plot->chart->x_key; line++) {
-        if (line->is_data) {
+    for (const Line *line = plot->lines; line < end; line++) {
+        if (line->is_data && (!plot->chart->x_key || line->curve->level)) {
             fprintf(script, ", \\\n  %s using 1:3:4 with filledcurves lc rgb '%s'", line->block,
                     line->style.colour);
         }

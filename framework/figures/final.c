@@ -12,13 +12,28 @@
 
 enum { MOST_CATEGORIES = 24 };
 
-static bool is_numeric(const Study *study, const char *key) {
+static bool is_numeric(const Study *study, const char *key, bool may_be_absent) {
     for (size_t i = 0; i < study->count; i++) {
-        if (isnan(text_number(configuration_value(&study->configurations[i], key)))) {
+        const char *value = configuration_value(&study->configurations[i], key);
+        if ((*value || !may_be_absent) && isnan(text_number(value))) {
             return false;
         }
     }
     return true;
+}
+
+/* Whether some series lacks the key in only some of its configurations. */
+static bool has_gaps(const Chart *chart) {
+    const Study *study = chart->figure->study;
+    bool seen[MOST_SERIES][2] = {{false}};
+    for (size_t i = 0; i < study->count; i++) {
+        bool *own = seen[chart->series_of[i]];
+        own[*configuration_value(&study->configurations[i], chart->x_key) != '\0'] = true;
+        if (own[0] && own[1]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Of the keys that no panel takes: the horizon, else the last that is a number, else the last. */
@@ -33,7 +48,7 @@ static AdabcoStatus choose_key(const Figure *figure, const char **key) {
     int best = -1;
     for (size_t i = 0; i < varying->count; i++) {
         const char *name = varying->items[i].name;
-        const int rank = strcmp(name, "rounds") == 0 ? 2 : is_numeric(figure->study, name);
+        const int rank = strcmp(name, "rounds") == 0 ? 2 : is_numeric(figure->study, name, false);
         if (rank >= best && !entries_find(&panels, name)) {
             best = rank;
             *key = name;
@@ -50,7 +65,7 @@ static AdabcoStatus find_positions(Chart *chart, double *positions) {
     const Study *study = chart->figure->study;
     const char **values = NULL;
     size_t *places = NULL, count = 0;
-    const bool numeric = is_numeric(study, chart->x_key);
+    const bool numeric = is_numeric(study, chart->x_key, true) && !has_gaps(chart);
     ADABCO_TRY(study_values(context, study, chart->x_key, &values));
     ADABCO_TRY(number_texts(context, study->count, values, &places, &count));
     if (!numeric && count > MOST_CATEGORIES) {
@@ -108,9 +123,32 @@ static AdabcoStatus find_result(const Figure *figure, const char *name, size_t *
                                nearest_advice(&nearest));
 }
 
-static void sort(Curve *curve) {
-    if (curve->count) {
+/* A kind without the key, such as a method with nothing to tune, is a level line across the axis.
+ */
+static void arrange(Curve *curve, double least, double greatest) {
+    curve->level = curve->count && isnan(curve->points->x);
+    if (curve->level) {
+        curve->count = 2;
+        curve->points[1] = curve->points[0];
+        curve->points[0].x = least;
+        curve->points[1].x = greatest;
+    } else if (curve->count) {
         qsort(curve->points, curve->count, sizeof(CurvePoint), compare_numbers);
+    }
+}
+
+static void arrange_curves(const Chart *chart, const double *positions) {
+    double least = INFINITY, greatest = -INFINITY;
+    for (size_t i = 0; i < chart->figure->study->count; i++) {
+        least = fmin(least, positions[i]);
+        greatest = fmax(greatest, positions[i]);
+    }
+    for (Panel *panel = chart->panels; panel < chart->panels + chart->rows * chart->columns;
+         panel++) {
+        for (size_t k = 0; k < chart->series_count; k++) {
+            arrange(&panel->curves[k], least, greatest);
+            arrange(&panel->certificates[k], least, greatest);
+        }
     }
 }
 
@@ -140,11 +178,6 @@ AdabcoStatus draw_final(Figure *figure) {
             ADABCO_TRY(note_absent(figure, summary->configuration, name));
         }
     }
-    for (Panel *panel = chart.panels; panel < chart.panels + chart.rows * chart.columns; panel++) {
-        for (size_t k = 0; k < chart.series_count; k++) {
-            sort(&panel->curves[k]);
-            sort(&panel->certificates[k]);
-        }
-    }
+    arrange_curves(&chart, positions);
     return chart_draw(&chart, chart.panels->y_label);
 }

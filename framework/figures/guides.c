@@ -109,7 +109,7 @@ static AdabcoStatus add_slope(const Chart *chart, Panel *panel, size_t index, do
     ADABCO_TRY(adabco_allocated(context));
     points[0] = (CurvePoint){.x = start, .y = {end * pow(start / greatest, slope), NAN, NAN}};
     points[1] = (CurvePoint){.x = greatest, .y = {end, NAN, NAN}};
-    panel->slopes[index] = (Curve){isfinite(end) ? 2 : 0, points};
+    panel->slopes[index] = (Curve){.count = isfinite(end) ? 2 : 0, .points = points};
     return ADABCO_OK;
 }
 

@@ -73,6 +73,13 @@ def test_each_horizon_has_its_own_best_and_they_make_one_curve(path, drawn):
     assert drawn(path, "--best=algorithm.step", "--kind=final")["curve0"][:, 1].tolist() == [2, 4]
 
 
+def test_a_kind_without_the_key_is_level_across_the_grid(grid, drawn):
+    kinds = ["--where=algorithm.kind=fkm", "--where=algorithm.kind=center"]
+    blocks = drawn(grid, *kinds, "--x=algorithm.step")
+    assert blocks["curve0"][:, :2].tolist() == [[0.001, 3.75], [0.01, 6.5], [0.1, 9]]
+    assert blocks["curve1"][:, :2].tolist() == [[0.001, 25.5], [0.1, 25.5]]
+
+
 def test_a_reference_must_be_one_configuration(grid):
     assert "--best" in adabco("inspect", grid, "--against=fkm", status=2).stderr
     difference = rows(grid, BEST, "--against=fkm")[2]["difference"]
