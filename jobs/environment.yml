@@ -16,6 +16,7 @@ dependencies:
   - yaml
   - jansson
   - libarchive
+  - suitesparse
   - xxhash
   - gnuplot
   # Only for the tests.

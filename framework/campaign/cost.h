@@ -8,7 +8,9 @@
 /* What the costs depend on. */
 typedef struct {
     size_t dim;
-    double entries;    /* of the body's rows */
+    double entries; /* of the body's rows */
+    bool sparse;    /* the body is, and its factor would take: */
+    double factor_entries, factor_operations;
     FactorKind factor; /* never FACTOR_AUTO */
     bool reuses_factor;
     uint64_t rounds, ranks_per_run;

@@ -14,6 +14,9 @@ find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_package(LibArchive REQUIRED)
+find_library(AMD_LIBRARY amd REQUIRED)
+find_library(LDL_LIBRARY ldl REQUIRED)
+find_path(SUITESPARSE_INCLUDE_DIR ldl.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -24,6 +27,9 @@ target_include_directories(adabco_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_D
 target_link_libraries(adabco_dependencies INTERFACE ${SCALAPACK_LIBRARY} LAPACK::LAPACK MPI::MPI_C
                       ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} PkgConfig::YAML PkgConfig::JANSSON
                       ${CSV_LIBRARY} LibArchive::LibArchive ${CMAKE_DL_LIBS} m rt)
+
+target_include_directories(adabco_dependencies SYSTEM INTERFACE ${SUITESPARSE_INCLUDE_DIR})
+target_link_libraries(adabco_dependencies INTERFACE ${AMD_LIBRARY} ${LDL_LIBRARY})
 
 include(CheckLibraryExists)
 check_library_exists(mvec _ZGVdN4v_log "" HAVE_LIBMVEC)

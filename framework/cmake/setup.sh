@@ -8,7 +8,7 @@ build_packages=(
     gcc libc6-dev cmake ninja-build pkg-config
     openmpi-bin libopenmpi-dev libscalapack-openmpi-dev libopenblas-dev libhdf5-openmpi-dev
     libyaml-dev libjansson-dev libcsv-dev libxxhash-dev libarchive-dev
-    gnuplot fonts-dejavu-core
+    libsuitesparse-dev gnuplot fonts-dejavu-core
 )
 test_packages=(
     libcunit1-dev g++ make git dpkg-dev file hdf5-tools man-db

@@ -1,7 +1,7 @@
 #include "domains/domain.h"
 
 extern const Domain box_domain, ball_domain, ellipsoid_domain, simplex_domain, l1_ball_domain,
-    polytope_domain, random_polytope_domain, birkhoff_domain;
+    polytope_domain, random_polytope_domain, birkhoff_domain, flow_domain;
 
 const Domain *const builtin_domains[] = {&box_domain,
                                          &ball_domain,
@@ -11,4 +11,5 @@ const Domain *const builtin_domains[] = {&box_domain,
                                          &polytope_domain,
                                          &random_polytope_domain,
                                          &birkhoff_domain,
+                                         &flow_domain,
                                          NULL};

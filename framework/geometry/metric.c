@@ -109,7 +109,7 @@ bool adabco_metric_is_diagonal(const AdabcoMetric *metric) {
 double metric_longest_draw(const AdabcoMetric *metric) {
     const Factor *factor = metric->factor;
     if (metric->directions == ADABCO_SIGNS) {
-        return sqrt((double)factor->dim / (double)factor_order(factor));
+        return sqrt((double)(factor->dim + factor->further_entries) / (double)factor_order(factor));
     }
     return metric->directions == ADABCO_GAUSSIAN ? INFINITY : 1;
 }
@@ -147,8 +147,10 @@ AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
     if (metric->directions == ADABCO_AXES) {
         make_axes(context, metric);
     } else {
-        entries_of(metric)(&metric->random, metric->kept.block_start * factor->dim,
-                           count * factor->dim, metric->steps);
+        factor->entries = entries_of(metric);
+        factor->first_draw = metric->kept.block_start;
+        factor->entries(&metric->random, metric->kept.block_start * factor->dim,
+                        count * factor->dim, metric->steps);
         ADABCO_TRY(
             factor->operations->sample(context, factor, count, metric->steps, metric->duals));
     }

@@ -147,7 +147,7 @@ static AdabcoStatus find_residual(AdabcoContext *context, Objective *objective) 
         adabco_add_scaled(dim, objective->residual, objective->eta, objective->work,
                           objective->residual);
     }
-    adabco_body_flatten(context->body, objective->residual);
+    hull_flatten_gradient(context->body->hull, dim, objective->residual);
     return ADABCO_OK;
 }
 

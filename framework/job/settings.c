@@ -21,9 +21,11 @@ static const AdabcoParameter top_parameters[] = {
 
 static const AdabcoParameter geometry_parameters[] = {
     {"factor", ADABCO_CHOICE, offsetof(Settings, factor), "auto", NULL, factor_kind_names,
-     "how the metric is factored; auto is structured where that applies, otherwise eigen"},
+     "how the metric is factored; auto is structured or sparse where that applies, otherwise "
+     "eigen"},
     {"drift", ADABCO_REAL, offsetof(Settings, drift), "1.25", "[1, 4]", NULL,
-     "a dense factor is kept while the metric stays within this factor, squared; 1 renews it "
+     "a dense or sparse factor is kept while the metric stays within this factor, squared; 1 "
+     "renews it "
      "every round"},
     {0}};
 

@@ -1,10 +1,13 @@
 /* The choice of a factor. */
 #include "linalg/factor.h"
 
+#include "core/context.h"
+#include "linalg/sparse/hull.h"
+
 /* Each equality adds a vector to a structured factor. */
 enum { MOST_STRUCTURED_EQUALITIES = 16 };
 
-const char *const factor_kind_names[] = {"auto", "structured", "eigen", "cholesky", NULL};
+const char *const factor_kind_names[] = {"auto", "structured", "eigen", "cholesky", "sparse", NULL};
 
 /* Why the structured factor cannot serve, or NULL if it can. */
 static const char *need_for_dense(const FactorRequest *request) {
@@ -32,11 +35,28 @@ static const char *need_for_dense(const FactorRequest *request) {
     return NULL;
 }
 
+/* Why the sparse factor cannot serve, or NULL if it can. */
+static const char *objection_to_sparse(const FactorRequest *request) {
+    if (request->count == 0 || !sparse_factor_takes(request->terms, request->terms->rows)) {
+        return "the barrier's Hessian on this domain is dense";
+    }
+    for (size_t k = 1; k < request->count; k++) {
+        if (!sparse_factor_takes(&request->terms[k], request->terms->rows)) {
+            return "the loss's curvature is not diagonal";
+        }
+    }
+    return request->spectrum ? "the algorithm needs the metric's eigenvalues" : NULL;
+}
+
+/* A hull is sparse just where its body's sparse factor was predicted to be the cheaper. */
 FactorKind factor_choose(const FactorRequest *request) {
     if (request->kind != FACTOR_AUTO) {
         return request->kind;
     }
-    if (!need_for_dense(request)) {
+    if (sparse_hull_of(request->hull) && !objection_to_sparse(request)) {
+        return FACTOR_SPARSE;
+    }
+    if (!sparse_hull_of(request->hull) && !need_for_dense(request)) {
         return FACTOR_STRUCTURED;
     }
     return request->spectrum || request->symmetric ? FACTOR_EIGEN : FACTOR_CHOLESKY;
@@ -48,9 +68,22 @@ AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request,
     if (kind == FACTOR_CHOLESKY && request->spectrum) {
         objection = "the algorithm needs the metric's eigenvalues";
     }
+    objection = kind == FACTOR_SPARSE ? objection_to_sparse(request) : objection;
     if (objection) {
         return adabco_reject(context, "geometry.factor: %s does not apply, because %s",
                              factor_kind_names[kind], objection);
+    }
+    if (kind == FACTOR_SPARSE) {
+        return sparse_factor_create(context, request->dim, request->hull, request->terms->rows,
+                                    factor);
+    }
+    if (request->kind == FACTOR_AUTO && sparse_hull_of(request->hull)) {
+        const char *purpose =
+            context_format(context, "the polytope is sparse, but %s, and a dense factor",
+                           objection_to_sparse(request));
+        ADABCO_TRY(adabco_allocated(context));
+        ADABCO_TRY(adabco_expect_memory(
+            context, dense_factor_bytes(kind, request->dim, context->ranks), purpose));
     }
     ADABCO_TRY(kind == FACTOR_STRUCTURED
                    ? structured_factor_create(context, request->dim, request->hull, factor)

@@ -1,6 +1,7 @@
 /* A factored metric: a symmetric matrix A that is positive definite on the directions of an affine
  * hull, with a root F of its inverse there, F F' = A^-1. All vectors have dim entries, and results
- * lie within the hull's directions. Every rank makes the same calls and gets the same bits. */
+ * lie within the hull's directions, except that F^-T u may include a normal of the hull. Every rank
+ * makes the same calls and gets the same bits. */
 #ifndef LINALG_FACTOR_H
 #define LINALG_FACTOR_H
 
@@ -10,7 +11,13 @@
 #include <adabco/random.h>
 
 /* The values of geometry.factor, and their names, which end with NULL. */
-typedef enum { FACTOR_AUTO, FACTOR_STRUCTURED, FACTOR_EIGEN, FACTOR_CHOLESKY } FactorKind;
+typedef enum {
+    FACTOR_AUTO,
+    FACTOR_STRUCTURED,
+    FACTOR_EIGEN,
+    FACTOR_CHOLESKY,
+    FACTOR_SPARSE
+} FactorKind;
 
 extern const char *const factor_kind_names[];
 
@@ -92,6 +99,12 @@ struct Factor {
     bool needs_spectrum; /* as requested: `compute` fails if it no longer knows the eigenvalues */
     bool unnormalized;   /* set by the owner; see `sample` */
 
+    /* A draw may take this many entries beyond the dim that `sample` is given. The owner says of
+     * which kind they are, NULL for normals, and gives each draw an index of its own. */
+    size_t further_entries;
+    RandomEntries *entries;
+    uint64_t first_draw;
+
     /* Set by an owner that leaves the terms' arrays unchanged while the factor is in use. */
     bool borrows;
 
@@ -141,6 +154,13 @@ AdabcoStatus structured_factor_create(AdabcoContext *context, size_t dim, const 
 /* FACTOR_EIGEN or FACTOR_CHOLESKY: LAPACK on one rank, ScaLAPACK on more. */
 AdabcoStatus dense_factor_create(AdabcoContext *context, FactorKind kind, size_t dim,
                                  const Hull *hull, Factor **factor);
+
+/* A diagonal plus the Gram matrix of sparse rows, with any number of sparse equalities. Its terms
+ * may have the parts `identity`, `diagonal` and `rows`, the last being `facets`, which may be NULL.
+ */
+AdabcoStatus sparse_factor_create(AdabcoContext *context, size_t dim, const Hull *hull,
+                                  const AdabcoRows *facets, Factor **factor);
+bool sparse_factor_takes(const AdabcoMatrix *term, const AdabcoRows *facets);
 
 /* The peak memory of a dense factor on each of `ranks` ranks. */
 double dense_factor_bytes(FactorKind kind, size_t dim, int ranks);

@@ -118,8 +118,11 @@ AdabcoStatus hull_create(AdabcoContext *context, size_t dim, size_t count, doubl
     Reflections *made = adabco_allocate(context, 1, sizeof *made);
     double *vectors = adabco_doubles(context, 3 * rank * dim);
     ADABCO_TRY(adabco_allocated(context));
-    *made = (Reflections){
-        {&REFLECTIONS, rank}, tau, vectors, vectors + rank * dim, vectors + 2 * rank * dim};
+    *made = (Reflections){{.operations = &REFLECTIONS, .codimension = rank},
+                          tau,
+                          vectors,
+                          vectors + rank * dim,
+                          vectors + 2 * rank * dim};
     for (size_t j = 0; j < rank; j++) {
         unpack_reflection(made, dim, j, normals + j * dim);
     }

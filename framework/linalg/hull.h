@@ -20,6 +20,7 @@ typedef struct {
 struct AdabcoHull {
     const HullOperations *operations;
     size_t codimension;
+    bool costly; /* flattening is a linear solve */
 };
 
 /* From `count` normals of length dim, one after another, which may be dependent and are
@@ -46,5 +47,14 @@ void hull_reflections(const Hull *hull, const double **w, const double **v);
 void hull_reduce(const Hull *hull, size_t dim, const double *vector, double *reduced);
 void hull_expand(const Hull *hull, size_t dim, const double *reduced, double *vector);
 void hull_flatten(const Hull *hull, size_t dim, double *vector);
+
+/* For a gradient that only meets the hull's directions, such as a solve's right side. Flattening it
+ * keeps a large normal part from causing cancellation. A costly hull leaves it as it is: its factor
+ * needs no such help, and where the variables' scales differ, flattening would spoil it. */
+static inline void hull_flatten_gradient(const Hull *hull, size_t dim, double *gradient) {
+    if (hull && !hull->costly) {
+        hull_flatten(hull, dim, gradient);
+    }
+}
 
 #endif

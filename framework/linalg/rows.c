@@ -115,6 +115,19 @@ void adabco_rows_copy_local(const AdabcoRows *rows, size_t row, double *out) {
     }
 }
 
+size_t rows_read_local(const AdabcoRows *rows, size_t row, size_t *columns, double *values) {
+    const size_t i = row - rows->first;
+    if (!rows->starts) {
+        return compress_row(rows->dim, rows->values + i * rows->dim, 1, columns, values);
+    }
+    const size_t start = rows->starts[i], count = rows->starts[i + 1] - start;
+    for (size_t k = 0; k < count; k++) {
+        columns[k] = rows->columns[start + k];
+        values[k] = rows->values[start + k];
+    }
+    return count;
+}
+
 void adabco_rows_copy(const AdabcoContext *context, const AdabcoRows *rows, size_t first,
                       size_t count, double *out) {
     for (size_t row = first; row < first + count; row++) {

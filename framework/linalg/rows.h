@@ -10,6 +10,9 @@
 AdabcoStatus rows_create(AdabcoContext *context, size_t count, size_t dim, RowSource *read_row,
                          void *source, AdabcoRows **rows);
 
+/* A RowSource's answer for one of the rows that this rank holds. */
+size_t rows_read_local(const AdabcoRows *rows, size_t row, size_t *columns, double *values);
+
 /* adabco_rows_apply for `count` vectors, one after another. */
 void rows_apply_block(const AdabcoContext *context, const AdabcoRows *rows, size_t count,
                       const double *vectors, double *products);

@@ -47,7 +47,7 @@ static AdabcoStatus evaluate(Search *search, const double *point) {
     }
     adabco_add_scaled(search->dim, search->total.gradient, search->level / search->nu,
                       search->gradient, search->gradient);
-    adabco_body_flatten(search->run->body, search->gradient);
+    hull_flatten_gradient(search->run->body->hull, search->dim, search->gradient);
     return ADABCO_OK;
 }
 

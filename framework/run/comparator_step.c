@@ -11,9 +11,24 @@ enum {
     ITERATION_BUDGET = 3000 /* for the whole search */
 };
 
+static FactorRequest request_for(const AdabcoBody *body, const AdabcoMatrix *terms, size_t count) {
+    return (FactorRequest){.dim = body->dim, .hull = body->hull, .terms = terms, .count = count};
+}
+
+static bool are_sparse(const AdabcoBody *body, const AdabcoMatrix *terms, size_t count) {
+    const FactorRequest request = request_for(body, terms, count);
+    return factor_choose(&request) == FACTOR_SPARSE;
+}
+
 static AdabcoStatus factor_terms(AdabcoContext *context, StepSolver *solver,
                                  const AdabcoMatrix *terms, size_t count, Factor **factor) {
     const AdabcoBody *body = context->body;
+    if (are_sparse(body, terms, count)) {
+        const FactorRequest request = request_for(body, terms, count);
+        ADABCO_TRY(solver->sparse ? ADABCO_OK : factor_create(context, &request, &solver->sparse));
+        *factor = solver->sparse;
+        return (*factor)->operations->compute(context, *factor, terms, count);
+    }
     bool structured = body->shape != ADABCO_POLYTOPE;
     for (size_t k = 0; k < count; k++) {
         const bool small =
@@ -39,7 +54,7 @@ static AdabcoStatus multiply(AdabcoContext *context, StepSolver *solver, const A
     ADABCO_TRY(adabco_matrix_apply(context, &terms[TERM_BARRIER], dim, x, solver->product));
     ADABCO_TRY(adabco_matrix_apply(context, &terms[TERM_LOSS], dim, x, solver->part));
     adabco_add_scaled(dim, solver->product, 1, solver->part, solver->product);
-    adabco_body_flatten(context->body, solver->product);
+    hull_flatten_gradient(context->body->hull, dim, solver->product);
     return ADABCO_OK;
 }
 
@@ -96,7 +111,7 @@ static AdabcoStatus factor_without_loss(AdabcoContext *context, StepSolver *solv
         terms[TERM_BARRIER],
         {.scale = 1, .identity = fmax(curvature / adabco_dot(dim, gradient, gradient), 0)}};
     /* On a ball the system is the identity plus low rank, which a diagonal would spoil. */
-    if (solver->diagonal && terms[TERM_BARRIER].diagonal) {
+    if (solver->diagonal && (terms[TERM_BARRIER].diagonal || terms[TERM_BARRIER].rows)) {
         parts[1] = (AdabcoMatrix){.scale = 1, .diagonal = solver->diagonal};
     }
     return factor_terms(context, solver, parts, 2, factor);
@@ -106,8 +121,11 @@ AdabcoStatus comparator_step(AdabcoContext *context, StepSolver *solver,
                              const AdabcoMatrix terms[TERM_COUNT], const double *gradient,
                              double *step) {
     const size_t dim = context->body->dim;
-    const bool too_large = dim > DENSE_LIMIT && adabco_matrix_is_structured(&terms[TERM_BARRIER]) &&
-                           !adabco_matrix_is_structured(&terms[TERM_LOSS]);
+    const bool loss_is_costly = are_sparse(context->body, &terms[TERM_BARRIER], 1)
+                                    ? !are_sparse(context->body, terms, TERM_COUNT)
+                                    : adabco_matrix_is_structured(&terms[TERM_BARRIER]) &&
+                                          !adabco_matrix_is_structured(&terms[TERM_LOSS]);
+    const bool too_large = dim > DENSE_LIMIT && loss_is_costly;
     Factor *factor = NULL;
     if (!too_large) {
         ADABCO_TRY(factor_terms(context, solver, terms, TERM_COUNT, &factor));

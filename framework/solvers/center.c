@@ -12,7 +12,7 @@ static const double ROUNDING_FLOOR = 1e-5; /* a decrement below this may stall *
 static const double DRIFT = 1.5;           /* a factor serves while slacks change by less */
 static const double WORST_FACTOR_ERROR = 1e-3;
 static const double RAY_COSINE = 1e-14;
-static const double FARTHEST_TRAVEL = 1e40; /* in units of the largest distance to a facet */
+static const double FARTHEST_DISTANCE = 1e40; /* in units of the largest distance to a facet */
 
 typedef struct {
     Gram gram;
@@ -22,13 +22,13 @@ typedef struct {
     double *gradient, *step, *changes;
 } Newton;
 
-static AdabcoStatus give_up(AdabcoContext *context) {
+static AdabcoStatus fail_to_converge(AdabcoContext *context) {
     return adabco_fail(context, "the polytope has no analytic centre in double precision");
 }
 
 static AdabcoStatus reload_slacks(AdabcoContext *context, Newton *newton) {
     const bool inside = adabco_facets_slacks(context, &newton->facets, newton->x, newton->slacks);
-    return inside ? ADABCO_OK : give_up(context);
+    return inside ? ADABCO_OK : fail_to_converge(context);
 }
 
 static AdabcoStatus refactor(AdabcoContext *context, Newton *newton) {
@@ -83,11 +83,12 @@ static AdabcoStatus advance(AdabcoContext *context, Newton *newton) {
     adabco_rows_apply(context, region->rows, newton->step, newton->changes);
     const double approach = largest_ratio(region->count, 1, newton->changes, newton->lengths);
     if (!(approach > RAY_COSINE * adabco_norm(region->dim, newton->step))) {
-        return give_up(context);
+        return fail_to_converge(context);
     }
     /* Stopping short of a facet keeps the next Hessian well conditioned. */
-    const double room = 1 / largest_ratio(region->count, 1, newton->changes, newton->slacks);
-    const double t = fmin(search_line(region->count, newton->slacks, newton->changes), 0.9 * room);
+    const double to_boundary = 1 / largest_ratio(region->count, 1, newton->changes, newton->slacks);
+    const double t =
+        fmin(search_line(region->count, newton->slacks, newton->changes), 0.9 * to_boundary);
     adabco_add_scaled(region->dim, newton->x, t, newton->step, newton->x);
     adabco_add_scaled(region->count, newton->slacks, -t, newton->changes, newton->slacks);
     return ADABCO_OK;
@@ -96,7 +97,8 @@ static AdabcoStatus advance(AdabcoContext *context, Newton *newton) {
 static AdabcoStatus iterate(AdabcoContext *context, Newton *newton) {
     const size_t count = newton->facets.count;
     ADABCO_TRY(refactor(context, newton));
-    const double limit = FARTHEST_TRAVEL * largest_ratio(count, 1, newton->slacks, newton->lengths);
+    const double limit =
+        FARTHEST_DISTANCE * largest_ratio(count, 1, newton->slacks, newton->lengths);
     double previous = INFINITY;
     for (int step = 0; step < NEWTON_LIMIT; step++) {
         const double decrement = newton_step(context, newton);
@@ -114,7 +116,7 @@ static AdabcoStatus iterate(AdabcoContext *context, Newton *newton) {
             previous = INFINITY;
         }
     }
-    return give_up(context);
+    return fail_to_converge(context);
 }
 
 static AdabcoStatus solve(AdabcoContext *context, Region region, Newton *newton,
@@ -124,7 +126,7 @@ static AdabcoStatus solve(AdabcoContext *context, Region region, Newton *newton,
     ADABCO_TRY(reload_slacks(context, newton));
     accuracy->decrement = drift(newton) * newton_step(context, newton);
     accuracy->factor_error = gram_error(context, &newton->gram);
-    return accuracy->factor_error <= WORST_FACTOR_ERROR ? ADABCO_OK : give_up(context);
+    return accuracy->factor_error <= WORST_FACTOR_ERROR ? ADABCO_OK : fail_to_converge(context);
 }
 
 AdabcoStatus find_center(AdabcoContext *context, Region region, const double *bounds,

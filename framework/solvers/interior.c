@@ -25,8 +25,8 @@ AdabcoStatus interior_create(AdabcoContext *context, Region region, Interior *so
 }
 
 /* out = target - Q x - the sum of duals[i] a_i */
-static AdabcoStatus imbalance(AdabcoContext *context, Interior *solver, const double *target,
-                              const double *x, const double *duals, double *out) {
+static AdabcoStatus find_residual(AdabcoContext *context, Interior *solver, const double *target,
+                                  const double *x, const double *duals, double *out) {
     const Region *region = &solver->gram.region;
     adabco_rows_combine(context, region->rows, duals, out);
     adabco_add_scaled(region->dim, target, -1, out, out);
@@ -38,10 +38,10 @@ static AdabcoStatus imbalance(AdabcoContext *context, Interior *solver, const do
     return ADABCO_OK;
 }
 
-static AdabcoStatus take_stock(AdabcoContext *context, Interior *solver) {
+static AdabcoStatus update_residual(AdabcoContext *context, Interior *solver) {
     solver->gap = adabco_dot(solver->gram.region.count, solver->duals, solver->slacks);
-    return imbalance(context, solver, solver->direction, solver->x, solver->duals,
-                     solver->residual);
+    return find_residual(context, solver, solver->direction, solver->x, solver->duals,
+                         solver->residual);
 }
 
 AdabcoStatus interior_start(AdabcoContext *context, Interior *solver, const AdabcoMatrix *hessian,
@@ -55,15 +55,15 @@ AdabcoStatus interior_start(AdabcoContext *context, Interior *solver, const Adab
         solver->slacks[i] = slacks[i];
         solver->duals[i] = gap / (double)region->count / slacks[i];
     }
-    return take_stock(context, solver);
+    return update_residual(context, solver);
 }
 
 /* Adds to the steps what removes the residual, keeping each linearised product of a dual and its
  * slack. A second call is a step of iterative refinement. */
-static AdabcoStatus balance(AdabcoContext *context, Interior *solver) {
+static AdabcoStatus remove_residual(AdabcoContext *context, Interior *solver) {
     const Region *region = &solver->gram.region;
-    ADABCO_TRY(imbalance(context, solver, solver->residual, solver->step.x, solver->step.duals,
-                         solver->correction));
+    ADABCO_TRY(find_residual(context, solver, solver->residual, solver->step.x, solver->step.duals,
+                             solver->correction));
     gram_solve(context, &solver->gram, solver->correction);
     adabco_add_scaled(region->dim, solver->step.x, 1, solver->correction, solver->step.x);
     adabco_rows_apply(context, region->rows, solver->correction, solver->products);
@@ -76,7 +76,8 @@ static AdabcoStatus balance(AdabcoContext *context, Interior *solver) {
 
 /* The Newton step towards products that all equal `target`. The corrector allows for the second-
  * order term of the step before. */
-static AdabcoStatus aim(AdabcoContext *context, Interior *solver, double target, bool corrector) {
+static AdabcoStatus find_step(AdabcoContext *context, Interior *solver, double target,
+                              bool corrector) {
     const Region *region = &solver->gram.region;
     for (size_t i = 0; i < region->count; i++) {
         const double cross = corrector ? solver->step.slacks[i] * solver->step.duals[i] : 0;
@@ -84,28 +85,28 @@ static AdabcoStatus aim(AdabcoContext *context, Interior *solver, double target,
         solver->step.slacks[i] = 0;
     }
     memset(solver->step.x, 0, region->dim * sizeof(double));
-    return balance(context, solver);
+    return remove_residual(context, solver);
 }
 
 typedef struct {
     double primal, dual;
     double gap; /* after the step */
-} Stride;
+} StepLengths;
 
 /* Goes this share of the way to the boundary, and at most a whole step. */
-static Stride measure_stride(const Interior *solver, double share) {
+static StepLengths find_lengths(const Interior *solver, double share) {
     const size_t count = solver->gram.region.count;
-    Stride stride = {
+    StepLengths lengths = {
         .primal = fmin(1, share / largest_ratio(count, -1, solver->step.slacks, solver->slacks)),
         .dual = fmin(1, share / largest_ratio(count, -1, solver->step.duals, solver->duals))};
     if (solver->hessian) {
-        stride.primal = stride.dual = fmin(stride.primal, stride.dual);
+        lengths.primal = lengths.dual = fmin(lengths.primal, lengths.dual);
     }
     for (size_t i = 0; i < count; i++) {
-        stride.gap += (solver->slacks[i] + stride.primal * solver->step.slacks[i]) *
-                      (solver->duals[i] + stride.dual * solver->step.duals[i]);
+        lengths.gap += (solver->slacks[i] + lengths.primal * solver->step.slacks[i]) *
+                       (solver->duals[i] + lengths.dual * solver->step.duals[i]);
     }
-    return stride;
+    return lengths;
 }
 
 static void copy_steps(const Region *region, Steps from, Steps to) {
@@ -116,11 +117,11 @@ static void copy_steps(const Region *region, Steps from, Steps to) {
 
 /* Gondzio's correctors: each pulls the products at the end of a longer step back towards the
  * target, and is kept if the step can then be longer. */
-static AdabcoStatus lengthen(AdabcoContext *context, Interior *solver, double target) {
+static AdabcoStatus add_correctors(AdabcoContext *context, Interior *solver, double target) {
     const Region *region = &solver->gram.region;
-    Stride stride = measure_stride(solver, 1);
-    for (int pass = 0; pass < CORRECTORS && fmin(stride.primal, stride.dual) < 0.9; pass++) {
-        const double primal = fmin(1, stride.primal + 0.25), dual = fmin(1, stride.dual + 0.25);
+    StepLengths lengths = find_lengths(solver, 1);
+    for (int pass = 0; pass < CORRECTORS && fmin(lengths.primal, lengths.dual) < 0.9; pass++) {
+        const double primal = fmin(1, lengths.primal + 0.25), dual = fmin(1, lengths.dual + 0.25);
         copy_steps(region, solver->step, solver->spare);
         for (size_t i = 0; i < region->count; i++) {
             const double product = (solver->slacks[i] + primal * solver->step.slacks[i]) *
@@ -128,13 +129,13 @@ static AdabcoStatus lengthen(AdabcoContext *context, Interior *solver, double ta
             const double change = fmin(fmax(product, 0.1 * target), 10 * target) - product;
             solver->step.duals[i] += fmax(change, -10 * target) / solver->slacks[i];
         }
-        ADABCO_TRY(balance(context, solver));
-        const Stride longer = measure_stride(solver, 1);
-        if (!(longer.primal + longer.dual > stride.primal + stride.dual + 0.02)) {
+        ADABCO_TRY(remove_residual(context, solver));
+        const StepLengths longer = find_lengths(solver, 1);
+        if (!(longer.primal + longer.dual > lengths.primal + lengths.dual + 0.02)) {
             copy_steps(region, solver->spare, solver->step);
             break;
         }
-        stride = longer;
+        lengths = longer;
     }
     return ADABCO_OK;
 }
@@ -144,24 +145,24 @@ AdabcoStatus interior_step(AdabcoContext *context, Interior *solver) {
     for (size_t i = 0; i < count; i++) {
         solver->gram.weights[i] = solver->duals[i] / solver->slacks[i];
     }
-    ADABCO_TRY(gram_factor_firmly(context, &solver->gram, solver->hessian));
-    ADABCO_TRY(aim(context, solver, 0, false));
-    const Stride predicted = measure_stride(solver, 1);
+    ADABCO_TRY(gram_factor_with_ridge(context, &solver->gram, solver->hessian));
+    ADABCO_TRY(find_step(context, solver, 0, false));
+    const StepLengths predicted = find_lengths(solver, 1);
     const double centring = pow(fmin(1, fmax(0, predicted.gap / solver->gap)), 3);
     /* The second-order term of a predictor that is blocked at once is misleading. */
     const bool trusted = fmin(predicted.primal, predicted.dual) > 0.01;
     const double target = (trusted ? centring : fmax(centring, 0.3)) * solver->gap / (double)count;
-    ADABCO_TRY(aim(context, solver, target, trusted));
+    ADABCO_TRY(find_step(context, solver, target, trusted));
     if (dim >= COSTLY_DIM) {
-        ADABCO_TRY(lengthen(context, solver, target));
+        ADABCO_TRY(add_correctors(context, solver, target));
     }
-    ADABCO_TRY(balance(context, solver));
-    const Stride stride = measure_stride(solver, 1 - fmin(0.05, fmax(centring, 1e-3)));
-    if (!isfinite(stride.gap) || stride.gap <= 0) {
+    ADABCO_TRY(remove_residual(context, solver));
+    const StepLengths lengths = find_lengths(solver, 1 - fmin(0.05, fmax(centring, 1e-3)));
+    if (!isfinite(lengths.gap) || lengths.gap <= 0) {
         return adabco_fail(context, "the interior-point method broke down on the polytope");
     }
-    adabco_add_scaled(dim, solver->x, stride.primal, solver->step.x, solver->x);
-    adabco_add_scaled(count, solver->slacks, stride.primal, solver->step.slacks, solver->slacks);
-    adabco_add_scaled(count, solver->duals, stride.dual, solver->step.duals, solver->duals);
-    return take_stock(context, solver);
+    adabco_add_scaled(dim, solver->x, lengths.primal, solver->step.x, solver->x);
+    adabco_add_scaled(count, solver->slacks, lengths.primal, solver->step.slacks, solver->slacks);
+    adabco_add_scaled(count, solver->duals, lengths.dual, solver->step.duals, solver->duals);
+    return update_residual(context, solver);
 }

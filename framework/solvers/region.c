@@ -64,7 +64,7 @@ static void measure_diagonal(const AdabcoContext *context, Gram *gram) {
     }
 }
 
-AdabcoStatus gram_factor_firmly(AdabcoContext *context, Gram *gram, const AdabcoMatrix *extra) {
+AdabcoStatus gram_factor_with_ridge(AdabcoContext *context, Gram *gram, const AdabcoMatrix *extra) {
     gram->factor->unchecked = true;
     for (;;) {
         if (gram->ridge > 0) {

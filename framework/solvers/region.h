@@ -16,7 +16,7 @@ typedef struct {
     Region region;
     Factor *factor;
     double *weights; /* the caller's to set */
-    double ridge;    /* the share of the diagonal that gram_factor_firmly adds */
+    double ridge;    /* the share of the diagonal that gram_factor_with_ridge adds */
     double *diagonal, *row, *products;
 } Gram;
 
@@ -29,7 +29,7 @@ AdabcoStatus gram_factor(AdabcoContext *context, Gram *gram);
 
 /* Factors H + extra, adding to the diagonal if rounding leaves it singular. That damps the
  * directions in which an accurate solve would only magnify noise. `extra` may be NULL. */
-AdabcoStatus gram_factor_firmly(AdabcoContext *context, Gram *gram, const AdabcoMatrix *extra);
+AdabcoStatus gram_factor_with_ridge(AdabcoContext *context, Gram *gram, const AdabcoMatrix *extra);
 
 /* x = H^-1 x */
 void gram_solve(const AdabcoContext *context, const Gram *gram, double *x);

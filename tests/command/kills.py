@@ -21,11 +21,14 @@ JOBS = {
     "structured": ["domain.dim=50", "replicates=5", "loss.time=independent"],
     "dense": [*POLYTOPE, "domain.dim=8", "domain.facets=30", "replicates=2"]
     + ["sweep.geometry.factor=[eigen,cholesky]"],
+    "sparse": ["domain.kind=flow", "domain.order=11", "loss.noise=0.01", "replicates=2"]
+    + ["sweep.loss.kind=[linear,quadratic]"],
     "sampled": [*POLYTOPE, "domain.dim=4", "domain.facets=12", "replicates=3"]
     + ["barrier.kind=entropic", "barrier.method=sampled", "barrier.samples=1024"],
 }
 # For each size of group. Rounds on two ranks are slow where ranks share a core.
 ROUNDS = {"structured": {1: 30000}, "dense": {1: 5000, 2: 40}, "sampled": {1: 100, 2: 12}}
+ROUNDS["sparse"] = {1: 2000, 2: 40}
 CASES = list(itertools.product(JOBS, (1, 2, 4)))
 
 

@@ -35,7 +35,9 @@ def stop_midway(path, *job, number=signal.SIGUSR1, ranks=None):
     return process.returncode, errors
 
 
-@pytest.mark.parametrize("kind, ranks", [("structured", 4), ("dense", 2), ("sampled", 1)])
+@pytest.mark.parametrize(
+    "kind, ranks", [("structured", 4), ("dense", 2), ("sparse", 1), ("sampled", 1)]
+)
 def test_kills(tmp_path, kind, ranks):
     kill_and_resume(kind, ranks, 3, random.Random(1), tmp_path)
 

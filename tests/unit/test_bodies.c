@@ -1,6 +1,6 @@
 /* Every body's operations against each other's definitions, and against known values. */
 #include "core/snapshot.h"
-#include "domains/polytope/polytope.h"
+#include "solvers/projection.h"
 #include "support/domain.h"
 #include "support/suite.h"
 
@@ -180,7 +180,7 @@ static void check_fallback(AdabcoContext *context, const Case *known) {
         adabco_scale(body->dim, 3, offset, offset);
         adabco_add_scaled(body->dim, offset, 1, body->center, x);
         REQUIRE_OK(context->error, adabco_project(context, projector, 1, x));
-        REQUIRE_OK(context->error, polytope_project_afresh(context, offset));
+        REQUIRE_OK(context->error, polytope_project_afresh(context, body->details, offset));
         adabco_add_scaled(body->dim, offset, 1, body->center, offset);
         CU_ASSERT(distance(body->dim, offset, x) < 1e-7);
     }

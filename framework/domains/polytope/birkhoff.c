@@ -1,7 +1,7 @@
 /* The domain `birkhoff`: doubly stochastic matrices, row by row. */
 #include "domains/keys.h"
 #include "domains/polytope/polytope.h"
-#include "domains/polytope/presolve.h"
+#include "domains/polytope/presolve/presolve.h"
 
 enum { DEFAULT_ORDER = 4 };
 
@@ -25,26 +25,7 @@ static size_t read_row(void *source, size_t row, size_t *columns, double *values
     return order;
 }
 
-static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
-    Birkhoff *self = state;
-    if (self->order == 0) {
-        self->order = default_dim ? (uint64_t)round(sqrt((double)default_dim)) : DEFAULT_ORDER;
-    }
-    if (self->order == 1) {
-        return adabco_reject(context, "domain.order: the polytope of order 1 is a single point");
-    }
-    const size_t dim = self->order * self->order;
-    return polytope_size(context, "domain.order", dim, dim, (double)dim, size);
-}
-
-/* Every vertex is a permutation matrix, at the same distance from the centre. */
-static void enclose(size_t order, Enclosure *enclosure) {
-    extent_fill(&enclosure->box, order * order, 0, 1);
-    enclosure->radius = sqrt((double)order - 1);
-}
-
-static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
+static AdabcoStatus describe(AdabcoContext *context, void *state, Constraints *constraints) {
     const size_t order = ((const Birkhoff *)state)->order, dim = order * order;
     const size_t count = dim + 2 * order;
     const double entry = 1 / (double)order;
@@ -56,15 +37,43 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
         bounds[i] = 1;
         equal[i] = true;
     }
-    const Constraints constraints = {.origin = "domain.order",
-                                     .dim = dim,
-                                     .count = count,
-                                     .read_row = read_row,
-                                     .source = state,
-                                     .bounds = bounds,
-                                     .equal = equal,
-                                     .center = center};
-    ADABCO_TRY(presolve(context, &constraints, body));
+    *constraints = (Constraints){.origin = "domain.order",
+                                 .dim = dim,
+                                 .count = count,
+                                 .entries = (double)dim,
+                                 .read_row = read_row,
+                                 .source = state,
+                                 .bounds = bounds,
+                                 .equal = equal,
+                                 .center = center};
+    return ADABCO_OK;
+}
+
+static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
+                            DomainSize *size) {
+    Birkhoff *self = state;
+    if (self->order == 0) {
+        self->order = default_dim ? (uint64_t)round(sqrt((double)default_dim)) : DEFAULT_ORDER;
+    }
+    if (self->order == 1) {
+        return adabco_reject(context, "domain.order: the polytope of order 1 is a single point");
+    }
+    return polytope_measure_described(context, describe, self, size);
+}
+
+/* Every vertex is a permutation matrix, at the same distance from the centre. */
+static void enclose(size_t order, Enclosure *enclosure) {
+    for (size_t j = 0; j < order * order; j++) {
+        enclosure->lower[j] = 0;
+        enclosure->upper[j] = 1;
+    }
+    enclosure->known = true;
+    enclosure->radius = sqrt((double)order - 1);
+}
+
+static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
+    const size_t order = ((const Birkhoff *)state)->order;
+    ADABCO_TRY(presolve_described(context, describe, state, body));
     Polytope *polytope = body->details;
     enclose(order, &polytope->rough);
     enclose(order, &polytope->tight);
@@ -72,7 +81,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
 }
 
 static const AdabcoParameter parameters[] = {
-    {"order", ADABCO_COUNT, offsetof(Birkhoff, order), "auto", "[1, 300]", NULL,
+    {"order", ADABCO_COUNT, offsetof(Birkhoff, order), "auto", "[1, 1000]", NULL,
      "the number of rows of the matrix: by default what the loss's data implies, else 4"},
     {0}};
 
@@ -80,6 +89,7 @@ const Domain birkhoff_domain = {.module = {.name = "birkhoff",
                                            .summary = "doubly stochastic matrices, row by row",
                                            .parameters = parameters,
                                            .state_size = sizeof(Birkhoff),
-                                           .stateless = true},
+                                           .stateless = true,
+                                           .revision = 1},
                                 .measure = measure,
                                 .create = create};

@@ -1,9 +1,10 @@
-/* How far a polytope reaches: its bounding box, its farthest point and its diameter. The last two
+/* A polytope's bounding box, its farthest point and its diameter. The last two
  * are NP-hard, so they are bounded. Budgets count operations, never time. */
+#include "domains/polytope/bounds.h"
+
 #include "core/context.h"
 #include "core/group.h"
-#include "domains/polytope/polytope.h"
-#include "domains/polytope/presolve.h"
+#include "solvers/linear_program.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ static size_t read_whole_row(void *source, size_t row, size_t *columns, double *
 
 /* Side 2j is the lower limit of x_j and side 2j + 1 the upper. */
 static AdabcoStatus solve_sides(AdabcoContext *alone, WholeRows *whole, size_t first, size_t stride,
-                                double *reaches) {
+                                double *distances) {
     Region region = ((const Polytope *)alone->body->details)->region;
     double *direction = adabco_doubles(alone, region.dim);
     double *offset = adabco_doubles(alone, region.dim);
@@ -38,29 +39,31 @@ static AdabcoStatus solve_sides(AdabcoContext *alone, WholeRows *whole, size_t f
     ADABCO_TRY(interior_create(alone, region, &solver));
     for (size_t side = first; side < 2 * region.dim; side += stride) {
         direction[side / 2] = side % 2 ? 1 : -1;
-        ADABCO_TRY(polytope_maximize(alone, &solver, direction, &reaches[side], offset));
+        ADABCO_TRY(polytope_maximize(alone, alone->body->details, &solver, direction,
+                                     &distances[side], offset));
         direction[side / 2] = 0;
     }
     return ADABCO_OK;
 }
 
 /* These programs are too small to share, so each rank solves some alone, on a copy of the rows. */
-static AdabcoStatus solve_box(AdabcoContext *context, Extent *box) {
+static AdabcoStatus solve_box(AdabcoContext *context, Enclosure *box) {
     const Polytope *polytope = context->body->details;
     const Region *region = &polytope->region;
     double *entries = adabco_doubles(context, region->count * region->dim);
-    double *reaches = adabco_doubles(context, 2 * region->dim);
+    double *distances = adabco_doubles(context, 2 * region->dim);
     ADABCO_TRY(adabco_allocated(context));
     adabco_rows_copy(context, region->rows, 0, region->count, entries);
     AdabcoContext alone = context_open(NULL);
     alone.body = context->body;
-    const AdabcoStatus status = solve_sides(&alone, &(WholeRows){region->dim, entries},
-                                            (size_t)context->rank, (size_t)context->ranks, reaches);
+    const AdabcoStatus status =
+        solve_sides(&alone, &(WholeRows){region->dim, entries}, (size_t)context->rank,
+                    (size_t)context->ranks, distances);
     ADABCO_TRY(group_agree(context, context_finish(&alone, context, status)));
-    adabco_sum_over_ranks(context, reaches, 2 * region->dim);
+    adabco_sum_over_ranks(context, distances, 2 * region->dim);
     for (size_t j = 0; j < region->dim; j++) {
-        box->lower[j] = fmax(box->lower[j], polytope->center[j] - reaches[2 * j]);
-        box->upper[j] = fmin(box->upper[j], polytope->center[j] + reaches[2 * j + 1]);
+        box->lower[j] = fmax(box->lower[j], polytope->center[j] - distances[2 * j]);
+        box->upper[j] = fmin(box->upper[j], polytope->center[j] + distances[2 * j + 1]);
     }
     return ADABCO_OK;
 }
@@ -78,13 +81,13 @@ static AdabcoStatus try_linear_bound(AdabcoContext *context, const double *point
     ADABCO_TRY(interior_create(context, polytope->region, &solver));
     double square = by_box ? 0 : tight->radius * tight->radius, rise = 0;
     for (size_t j = 0; j < dim; j++) {
-        const double low = by_box ? tight->box.lower[j] - polytope->center[j] : 0;
-        const double high = by_box ? tight->box.upper[j] - polytope->center[j] : 0;
+        const double low = by_box ? tight->lower[j] - polytope->center[j] : 0;
+        const double high = by_box ? tight->upper[j] - polytope->center[j] : 0;
         const double away = point[j] - polytope->center[j];
         slope[j] = low + high - 2 * away;
         square += away * away - low * high;
     }
-    ADABCO_TRY(polytope_maximize(context, &solver, slope, &rise, offset));
+    ADABCO_TRY(polytope_maximize(context, polytope, &solver, slope, &rise, offset));
     *distance = fmin(*distance, sqrt(square + rise) * (1 + 1e-13));
     return ADABCO_OK;
 }
@@ -95,8 +98,8 @@ static AdabcoStatus bound_distance(AdabcoContext *context, const double *point, 
     const size_t dim = polytope->region.dim;
     adabco_add_scaled(dim, point, -1, polytope->center, polytope->offset);
     *distance = fmin(tight->radius + adabco_norm(dim, polytope->offset),
-                     farthest_corner(dim, tight->box.lower, tight->box.upper, point));
-    if (program_cost(context->body) <= DISTANCE_BUDGET) {
+                     farthest_corner(dim, tight->lower, tight->upper, point));
+    if (!polytope->sparse && program_cost(context->body) <= DISTANCE_BUDGET) {
         ADABCO_TRY(try_linear_bound(context, point, true, distance));
         ADABCO_TRY(try_linear_bound(context, point, false, distance));
     }
@@ -107,24 +110,24 @@ static AdabcoStatus tighten(AdabcoContext *context, Polytope *polytope) {
     const size_t dim = polytope->region.dim;
     Enclosure *tight = &polytope->tight;
     ADABCO_TRY(polytope_enclose(context));
-    memcpy(tight->box.lower, polytope->rough.box.lower, dim * sizeof(double));
-    memcpy(tight->box.upper, polytope->rough.box.upper, dim * sizeof(double));
+    memcpy(tight->lower, polytope->rough.lower, dim * sizeof(double));
+    memcpy(tight->upper, polytope->rough.upper, dim * sizeof(double));
     tight->radius = polytope->rough.radius;
     if (2 * (double)dim * program_cost(context->body) <= BOX_BUDGET) {
-        ADABCO_TRY(solve_box(context, &tight->box));
+        ADABCO_TRY(solve_box(context, tight));
     }
     double radius = 0;
     ADABCO_TRY(bound_distance(context, polytope->center, &radius));
     tight->radius = radius;
-    tight->box.known = true;
+    tight->known = true;
     return ADABCO_OK;
 }
 
 AdabcoStatus polytope_extent(AdabcoContext *context, const double **lower, const double **upper) {
     Polytope *polytope = context->body->details;
-    *lower = polytope->tight.box.lower;
-    *upper = polytope->tight.box.upper;
-    if (polytope->tight.box.known) {
+    *lower = polytope->tight.lower;
+    *upper = polytope->tight.upper;
+    if (polytope->tight.known) {
         return ADABCO_OK;
     }
     AdabcoContext scratch = context_scratch(context);

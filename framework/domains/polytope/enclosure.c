@@ -6,10 +6,11 @@
  *     v = 1 + P v,    z' H z = |v|^2 - m,    |z|^2 = v' Q v,
  *
  * which give more where all pairs of facets can be afforded. */
+#include "domains/polytope/bounds.h"
+
 #include "core/context.h"
 #include "core/group.h"
 #include "core/sizes.h"
-#include "domains/polytope/polytope.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -26,25 +27,25 @@ typedef struct {
     double pair_square; /* bounds |z|^2 */
 
     bool with_pairs;
-    double *leverages; /* P_ii */
-    double *caps;      /* upper bounds on v_i */
-    double *columns;   /* of P or Q, for a panel, each entry i times s_i */
-} Encloser;
+    double *leverages;    /* P_ii */
+    double *slack_bounds; /* upper bounds on v_i */
+    double *columns;      /* of P or Q, for a panel, each entry i times s_i */
+} Workspace;
 
-static void solve_panel(const AdabcoContext *context, const Encloser *work, size_t width) {
+static void solve_panel(const AdabcoContext *context, const Workspace *work, size_t width) {
     const Gram *gram = &work->gram;
     gram->factor->operations->solve_block(context, gram->factor, width, work->panel);
 }
 
-static void cover_corner(Encloser *work, const double *g) {
+static void include_vertex(Workspace *work, const double *g) {
     const Polytope *polytope = work->polytope;
     const size_t dim = polytope->region.dim;
     const double m = (double)polytope->region.count;
-    double *lower = polytope->rough.box.lower, *upper = polytope->rough.box.upper;
+    double *lower = polytope->rough.lower, *upper = polytope->rough.upper;
     for (size_t j = 0; j < dim; j++) {
-        const double corner = -m * g[j];
-        lower[j] = corner < lower[j] ? corner : lower[j];
-        upper[j] = corner > upper[j] ? corner : upper[j];
+        const double vertex = -m * g[j];
+        lower[j] = vertex < lower[j] ? vertex : lower[j];
+        upper[j] = vertex > upper[j] ? vertex : upper[j];
     }
     work->longest = fmax(work->longest, adabco_norm(dim, g));
 }
@@ -57,30 +58,32 @@ static double largest_off_diagonal(const Polytope *polytope, size_t i, const dou
 }
 
 /* Bounds v_i by v = 1 + P v, and by the facet that is most nearly opposite. */
-static double cap_slack(const Encloser *work, size_t i, const double *column) {
+static double bound_slack(const Workspace *work, size_t i, const double *column) {
     const Polytope *polytope = work->polytope;
     const double m = (double)polytope->region.count, own = work->leverages[i];
     const double other = largest_off_diagonal(polytope, i, column);
-    double cap = fmin(m, (1 + other * m) / fmax(1 - own + other, DBL_EPSILON));
-    const double blur = own * (1e-15 + 10 * polytope->accuracy.factor_error);
+    double bound = fmin(m, (1 + other * m) / fmax(1 - own + other, DBL_EPSILON));
+    const double rounding = own * (1e-15 + 10 * polytope->accuracy.factor_error);
     for (size_t k = 0; k < polytope->region.count; k++) {
         const double entry = column[k] / polytope->slacks[k];
         if (entry < 0 && entry * entry > 0.99 * own * work->leverages[k]) {
             const double multiple = -entry / work->leverages[k];
-            cap = fmin(cap, 1 + multiple + m * sqrt(fmax(own + multiple * entry, 0) + blur));
+            bound =
+                fmin(bound, 1 + multiple + m * sqrt(fmax(own + multiple * entry, 0) + rounding));
         }
     }
-    return cap;
+    return bound;
 }
 
-static void compare_pairs(const AdabcoContext *context, Encloser *work, size_t first,
+static void compare_pairs(const AdabcoContext *context, Workspace *work, size_t first,
                           size_t width) {
     const Polytope *polytope = work->polytope;
     const Region *region = &polytope->region;
     const double m = (double)region->count;
     rows_apply_block(context, region->rows, width, work->panel, work->columns);
     for (size_t k = 0; k < width; k++) {
-        work->caps[first + k] = cap_slack(work, first + k, work->columns + k * region->count);
+        work->slack_bounds[first + k] =
+            bound_slack(work, first + k, work->columns + k * region->count);
     }
     solve_panel(context, work, width);
     rows_apply_block(context, region->rows, width, work->panel, work->columns);
@@ -88,11 +91,12 @@ static void compare_pairs(const AdabcoContext *context, Encloser *work, size_t f
         const double *column = work->columns + k * region->count;
         const double other = largest_off_diagonal(polytope, i, column);
         const double excess = fmax(column[i] / polytope->slacks[i] - other, 0);
-        work->pair_square = fmax(work->pair_square, m * (m * other + excess * work->caps[i]));
+        work->pair_square =
+            fmax(work->pair_square, m * (m * other + excess * work->slack_bounds[i]));
     }
 }
 
-static void visit_facets(const AdabcoContext *context, Encloser *work) {
+static void visit_facets(const AdabcoContext *context, Workspace *work) {
     const Region *region = &work->polytope->region;
     for (size_t first = 0; first < region->count; first += PANEL_WIDTH) {
         const size_t width = smaller(PANEL_WIDTH, region->count - first);
@@ -101,7 +105,7 @@ static void visit_facets(const AdabcoContext *context, Encloser *work) {
         for (size_t k = 0; k < width; k++) {
             double *g = work->panel + k * region->dim;
             adabco_scale(region->dim, 1 / work->polytope->slacks[first + k], g, g);
-            cover_corner(work, g);
+            include_vertex(work, g);
         }
         if (work->with_pairs) {
             compare_pairs(context, work, first, width);
@@ -109,11 +113,11 @@ static void visit_facets(const AdabcoContext *context, Encloser *work) {
     }
 }
 
-static AdabcoStatus prepare_pairs(AdabcoContext *context, Encloser *work) {
+static AdabcoStatus prepare_pairs(AdabcoContext *context, Workspace *work) {
     const Region *region = &work->polytope->region;
     Factor *factor = work->gram.factor;
     work->leverages = adabco_doubles(context, region->count);
-    work->caps = adabco_doubles(context, region->count);
+    work->slack_bounds = adabco_doubles(context, region->count);
     work->columns = adabco_doubles(context, region->count * PANEL_WIDTH);
     ADABCO_TRY(adabco_allocated(context));
     ADABCO_TRY(factor->operations->row_lengths(context, factor, region->rows, work->leverages));
@@ -123,12 +127,12 @@ static AdabcoStatus prepare_pairs(AdabcoContext *context, Encloser *work) {
     return ADABCO_OK;
 }
 
-/* The most that z' H z can be: |v|^2 is largest when the largest caps are filled first. */
-static double outer_square(size_t count, double *caps) {
-    qsort(caps, count, sizeof *caps, compare_reals);
+/* The most that z' H z can be: |v|^2 is largest when the largest bounds are reached first. */
+static double outer_square(size_t count, double *slack_bounds) {
+    qsort(slack_bounds, count, sizeof *slack_bounds, compare_reals);
     double left = (double)count, square = -left;
     for (size_t i = count; i-- > 0;) {
-        const double share = fmin(caps[i], left);
+        const double share = fmin(slack_bounds[i], left);
         square += share * share;
         left -= share;
     }
@@ -153,13 +157,13 @@ static AdabcoStatus longest_axis(AdabcoContext *context, const Polytope *polytop
 }
 
 /* Rows with a single entry limit their variable directly. */
-static void apply_simple_bounds(const AdabcoContext *context, const Encloser *work) {
+static void apply_simple_bounds(const AdabcoContext *context, const Workspace *work) {
     const Polytope *polytope = work->polytope;
     const Region *region = &polytope->region;
-    double *row = work->gram.row, *nearness = work->panel; /* 1 / distance: below, above */
+    double *row = work->gram.row, *inverses = work->panel; /* 1 / distance: below, above */
     size_t first = 0, held = 0;
     adabco_rows_local_range(region->rows, &first, &held);
-    memset(nearness, 0, 2 * region->dim * sizeof *nearness);
+    memset(inverses, 0, 2 * region->dim * sizeof *inverses);
     for (size_t i = first; i < first + held; i++) {
         adabco_rows_copy_local(region->rows, i, row);
         size_t entries = 0, column = 0;
@@ -168,26 +172,26 @@ static void apply_simple_bounds(const AdabcoContext *context, const Encloser *wo
             entries += row[j] != 0;
         }
         if (entries == 1) {
-            double *side = nearness + 2 * column + (row[column] > 0);
+            double *side = inverses + 2 * column + (row[column] > 0);
             *side = fmax(*side, fabs(row[column]) / polytope->slacks[i]);
         }
     }
-    group_maximum(context, nearness, 2 * region->dim);
-    const Extent *box = &polytope->rough.box;
+    group_maximum(context, inverses, 2 * region->dim);
+    const Enclosure *box = &polytope->rough;
     for (size_t j = 0; j < region->dim; j++) {
-        box->lower[j] = fmax(box->lower[j], -1 / nearness[2 * j]);
-        box->upper[j] = fmin(box->upper[j], 1 / nearness[2 * j + 1]);
+        box->lower[j] = fmax(box->lower[j], -1 / inverses[2 * j]);
+        box->upper[j] = fmin(box->upper[j], 1 / inverses[2 * j + 1]);
     }
 }
 
 /* Widens the bounds for the errors of the centre and the factor, and leaves offsets behind. */
-static void conclude(const AdabcoContext *context, const Encloser *work, double radius) {
+static void widen_for_errors(const AdabcoContext *context, const Workspace *work, double radius) {
     Polytope *polytope = work->polytope;
     const size_t dim = polytope->region.dim;
     const CenterAccuracy accuracy = polytope->accuracy;
     const double m = (double)polytope->region.count;
     const double margin = 1 + 1e-12 + 10 * (accuracy.factor_error + sqrt(m) * accuracy.decrement);
-    Extent *box = &polytope->rough.box;
+    Enclosure *box = &polytope->rough;
     for (size_t j = 0; j < dim; j++) {
         const double spare = (margin - 1) * (box->upper[j] - box->lower[j]);
         box->lower[j] = fmax(box->lower[j] - spare, -margin * radius);
@@ -204,9 +208,9 @@ static void conclude(const AdabcoContext *context, const Encloser *work, double 
 static AdabcoStatus run(AdabcoContext *context, Polytope *polytope) {
     const Region *region = &polytope->region;
     const double m = (double)region->count;
-    Encloser work = {.polytope = polytope,
-                     .panel = adabco_doubles(context, PANEL_WIDTH * region->dim),
-                     .with_pairs = m * m * ((double)region->dim + 50) <= PAIR_BUDGET};
+    Workspace work = {.polytope = polytope,
+                      .panel = adabco_doubles(context, PANEL_WIDTH * region->dim),
+                      .with_pairs = m * m * ((double)region->dim + 50) <= PAIR_BUDGET};
     ADABCO_TRY(gram_create(context, *region, FACTOR_CHOLESKY, &work.gram));
     gram_weigh_slacks(&work.gram, polytope->slacks);
     ADABCO_TRY(gram_factor(context, &work.gram));
@@ -219,15 +223,15 @@ static AdabcoStatus run(AdabcoContext *context, Polytope *polytope) {
         double axis = 0;
         ADABCO_TRY(longest_axis(context, polytope, &axis));
         radius = fmin(radius, sqrt(work.pair_square));
-        radius = fmin(radius, axis * sqrt(outer_square(region->count, work.caps)));
+        radius = fmin(radius, axis * sqrt(outer_square(region->count, work.slack_bounds)));
     }
-    conclude(context, &work, radius);
+    widen_for_errors(context, &work, radius);
     return ADABCO_OK;
 }
 
 AdabcoStatus polytope_enclose(AdabcoContext *context) {
     Polytope *polytope = context->body->details;
-    if (polytope->rough.box.known) {
+    if (polytope->rough.known) {
         return ADABCO_OK;
     }
     AdabcoContext scratch = context_scratch(context);

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "domains/keys.h"
 #include "domains/polytope/hdf5.h"
+#include "domains/polytope/limits.h"
 #include "io/file.h"
 #include "io/polytopes/formats.h"
 #include "io/polytopes/text.h"
@@ -18,7 +19,7 @@ typedef struct {
     int format;
     AdabcoWords ignore;
     AdabcoTable inequalities, equalities;
-    AdabcoVector bounds, levels;
+    AdabcoVector bounds, levels, lower, upper;
 
     AdabcoContext parsed; /* holds the constraints from `measure` until `create` */
     Constraints constraints;
@@ -26,7 +27,7 @@ typedef struct {
 
 static size_t read_inline_row(void *source, size_t row, size_t *columns, double *values) {
     const Given *self = source;
-    const size_t dim = self->inequalities.columns, count = self->inequalities.rows;
+    const size_t dim = self->constraints.dim, count = self->inequalities.rows;
     const double *entries = row < count ? self->inequalities.values + row * dim
                                         : self->equalities.values + (row - count) * dim;
     return compress_row(dim, entries, 1, columns, values);
@@ -42,9 +43,10 @@ static AdabcoStatus check_side(AdabcoContext *context, const char *matrix_key, A
 }
 
 static AdabcoStatus describe_inline(AdabcoContext *context, Given *self) {
-    const size_t dim = self->inequalities.columns, first_equality = self->inequalities.rows;
+    const size_t first_equality = self->inequalities.rows;
+    const size_t dim = first_equality ? self->inequalities.columns : self->equalities.columns;
     const size_t count = first_equality + self->equalities.rows;
-    if (first_equality == 0) {
+    if (first_equality == 0 && (count == 0 || self->lower.count + self->upper.count == 0)) {
         return adabco_reject(context, "a polytope needs domain.file, or domain.A and domain.b");
     }
     ADABCO_TRY(check_side(context, "A", self->inequalities, "b", self->bounds));
@@ -98,12 +100,17 @@ static AdabcoStatus choose_format(AdabcoContext *context, Given *self) {
     return ADABCO_OK;
 }
 
+static PolytopeFile hdf5_file(const Given *self) {
+    return (PolytopeFile){self->file, self->ignore, self->lower, self->upper};
+}
+
 static AdabcoStatus read_size(AdabcoContext *context, Given *self, DomainSize *size) {
     const Constraints *constraints = &self->constraints;
     if (self->file) {
         ADABCO_TRY(choose_format(context, self));
         if (self->format == FORMAT_HDF5) {
-            return measure_hdf5(context, self->file, self->ignore, size, &self->constraints.remark);
+            const PolytopeFile file = hdf5_file(self);
+            return measure_hdf5(context, &file, size, &self->constraints.remark);
         }
         char *contents = NULL;
         ADABCO_TRY(text_load(context, self->file, &contents));
@@ -113,8 +120,10 @@ static AdabcoStatus read_size(AdabcoContext *context, Given *self, DomainSize *s
     } else {
         ADABCO_TRY(describe_inline(context, self));
     }
-    return polytope_size(context, constraints->origin, constraints->dim, constraints->count,
-                         constraints->entries, size);
+    ADABCO_TRY(
+        polytope_check_size(context, constraints->origin, constraints->dim, constraints->count));
+    ADABCO_TRY(add_job_limits(context, self->lower, self->upper, &self->constraints));
+    return polytope_measure(context, constraints, size);
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
@@ -144,8 +153,9 @@ static void destroy(void *state) {
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
     Given *self = state;
+    const PolytopeFile file = hdf5_file(self);
     const AdabcoStatus status = self->file && self->format == FORMAT_HDF5
-                                    ? create_from_hdf5(context, self->file, body)
+                                    ? create_from_hdf5(context, &file, body)
                                     : presolve(context, &self->constraints, body);
     destroy(self);
     return status;
@@ -163,6 +173,10 @@ static const AdabcoParameter parameters[] = {
     {"b", ADABCO_VECTOR, offsetof(Given, bounds), NULL, NULL, NULL, "one bound for each row of A"},
     {"E", ADABCO_TABLE, offsetof(Given, equalities), NULL, NULL, NULL, "the rows of E x = e"},
     {"e", ADABCO_VECTOR, offsetof(Given, levels), NULL, NULL, NULL, "one value for each row of E"},
+    {"lower", ADABCO_VECTOR, offsetof(Given, lower), NULL, NULL, NULL,
+     "further lower bounds: one for all variables or one for each, with -1e20 for none"},
+    {"upper", ADABCO_VECTOR, offsetof(Given, upper), NULL, NULL, NULL,
+     "further upper bounds, likewise; they make an unbounded file usable"},
     DIM_PARAMETER(Given),
     {0}};
 

@@ -3,7 +3,8 @@
 #include "core/context.h"
 #include "core/group.h"
 #include "core/sizes.h"
-#include "io/hdf5_input.h"
+#include "domains/polytope/hdf5_sparse.h"
+#include "domains/polytope/limits.h"
 
 #include <string.h>
 
@@ -17,9 +18,11 @@ static const char *const LIMITS[2] = {"lb", "ub"};
 
 typedef struct {
     AdabcoContext *context;
+    const PolytopeFile *given;
     const char *path;
     InputFile *file;
     InputTable matrices[2], sides[2]; /* of the inequalities, then of the equalities */
+    SparseMatrix sparse[2];           /* a matrix that is stored sparsely, read whole */
     InputTable limits[2];             /* the lower, then the upper */
     size_t dim, count;                /* `count` is of the matrices' rows */
     size_t *limited;                  /* for each further row, its entry among both limits */
@@ -33,8 +36,17 @@ typedef struct {
 static AdabcoStatus find_pair(Source *source, size_t part, const char *matrix_name,
                               const char *side_name) {
     InputTable *matrix = &source->matrices[part], *side = &source->sides[part];
-    ADABCO_TRY(input_find(source->context, source->file, matrix_name, matrix));
+    const bool is_sparse = hdf5_is_sparse(source->context, source->file, matrix_name);
+    ADABCO_TRY(is_sparse ? ADABCO_OK
+                         : input_find(source->context, source->file, matrix_name, matrix));
     ADABCO_TRY(input_find(source->context, source->file, side_name, side));
+    if (is_sparse) {
+        SparseMatrix *sparse = &source->sparse[part];
+        ADABCO_TRY(hdf5_read_sparse(source->context, source->file, source->path, matrix_name,
+                                    side->rows * side->columns, sparse));
+        *matrix = (InputTable){
+            .name = matrix_name, .axes = 2, .rows = sparse->height, .columns = sparse->width};
+    }
     if (matrix->axes != 2 && matrix->rows > 0) {
         return adabco_reject(source->context, "%s: dataset '%s' must have two axes, not %d",
                              source->path, matrix_name, matrix->axes);
@@ -84,7 +96,7 @@ static AdabcoStatus find_limit(Source *source, size_t side) {
     return ADABCO_OK;
 }
 
-static AdabcoStatus open_source(Source *source, DomainSize *size) {
+static AdabcoStatus open_source(Source *source) {
     ADABCO_TRY(input_open(source->context, source->path, &source->file));
     ADABCO_TRY(find_matrix(source, 0));
     ADABCO_TRY(find_matrix(source, 1));
@@ -93,10 +105,7 @@ static AdabcoStatus open_source(Source *source, DomainSize *size) {
     if (!source->matrices[0].name && !source->matrices[1].name && source->dim == 0) {
         return adabco_reject(source->context, "%s has no dataset 'A'", source->path);
     }
-    const size_t limits = (size_t)(source->limits[0].rows > 0) + (source->limits[1].rows > 0);
-    return polytope_size(source->context, source->path, source->dim,
-                         source->count + limits * source->dim,
-                         (double)source->dim * (double)(source->count + limits), size);
+    return polytope_check_size(source->context, source->path, source->dim, source->count);
 }
 
 /* A dataset that is not read may hold constraints, so the job must say that it does not. */
@@ -139,10 +148,13 @@ static size_t read_row(void *opaque, size_t row, size_t *columns, double *values
         values[0] = entry < source->dim ? -1 : 1;
         return 1;
     }
+    const bool second = row >= source->matrices[0].rows;
+    const size_t first = second ? row - source->matrices[0].rows : row;
+    if (source->sparse[second].height > 0) {
+        return sparse_read_row(&source->sparse[second], first, columns, values);
+    }
     if (source->status == ADABCO_OK && row - source->block_first >= source->block_rows) {
-        const bool second = row >= source->matrices[0].rows;
         const InputTable *table = &source->matrices[second];
-        const size_t first = second ? row - source->matrices[0].rows : row;
         source->block_first = row;
         source->block_rows = smaller(source->block_capacity, table->rows - first);
         source->status = input_read(source->context, source->file, table, first, source->block_rows,
@@ -181,8 +193,7 @@ static AdabcoStatus read_limits(Source *source, double *bounds, size_t *count) {
 
 static AdabcoStatus describe(Source *source, Constraints *constraints) {
     AdabcoContext *context = source->context;
-    DomainSize size;
-    ADABCO_TRY(open_source(source, &size));
+    ADABCO_TRY(open_source(source));
     /* A block is never more than a small share of the matrix. */
     source->block_capacity = 1 + smaller(BLOCK_ENTRIES / source->dim, source->count / 8);
     source->block = adabco_doubles(context, source->block_capacity * source->dim);
@@ -200,23 +211,39 @@ static AdabcoStatus describe(Source *source, Constraints *constraints) {
     }
     size_t count = source->count;
     ADABCO_TRY(read_limits(source, bounds, &count));
+    double entries = 2 * (double)(count - source->count);
+    for (size_t part = 0; part < 2; part++) {
+        const SparseMatrix *sparse = &source->sparse[part];
+        entries += sparse->height ? 2 * (double)sparse->entries
+                                  : (double)source->matrices[part].rows * (double)source->dim;
+    }
     *constraints = (Constraints){.origin = source->path,
+                                 .entries = entries,
                                  .dim = source->dim,
                                  .count = count,
                                  .read_row = read_row,
                                  .source = source,
                                  .bounds = bounds,
                                  .equal = equal};
-    return ADABCO_OK;
+    return add_job_limits(context, source->given->lower, source->given->upper, constraints);
 }
 
-AdabcoStatus measure_hdf5(AdabcoContext *context, const char *path, AdabcoWords ignore,
-                          DomainSize *size, const char **datasets) {
-    Source source = {.context = context, .path = path};
-    AdabcoStatus status = open_source(&source, size);
-    if (status == ADABCO_OK) {
-        status = list_datasets(&source, ignore, datasets);
+static AdabcoStatus measure(Source *source, DomainSize *size, const char **datasets) {
+    Constraints constraints;
+    ADABCO_TRY(describe(source, &constraints));
+    ADABCO_TRY(list_datasets(source, source->given->ignore, datasets));
+    const AdabcoStatus status = polytope_measure(source->context, &constraints, size);
+    if (source->status != ADABCO_OK) {
+        source->context->error = source->error;
+        return source->status;
     }
+    return status;
+}
+
+AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, DomainSize *size,
+                          const char **datasets) {
+    Source source = {.context = context, .given = given, .path = given->path};
+    const AdabcoStatus status = measure(&source, size, datasets);
     input_close(source.file);
     return status;
 }
@@ -233,9 +260,9 @@ static AdabcoStatus build(AdabcoContext *context, Source *source, AdabcoBody *bo
     return status;
 }
 
-AdabcoStatus create_from_hdf5(AdabcoContext *context, const char *path, AdabcoBody *body) {
+AdabcoStatus create_from_hdf5(AdabcoContext *context, const PolytopeFile *given, AdabcoBody *body) {
     AdabcoContext scratch = context_scratch(context);
-    Source source = {.context = &scratch, .path = path};
+    Source source = {.context = &scratch, .given = given, .path = given->path};
     const AdabcoStatus status = build(context, &source, body);
     input_close(source.file);
     context_close(&scratch);

@@ -2,12 +2,18 @@
 #ifndef DOMAINS_POLYTOPE_HDF5_H
 #define DOMAINS_POLYTOPE_HDF5_H
 
-#include "domains/polytope/presolve.h"
+#include "domains/polytope/presolve/presolve.h"
 
-/* An HDF5 file is read a block at a time, as presolve asks for its rows. Measuring it names
- * the datasets that will be read, and refuses any other that `ignore` does not list. */
-AdabcoStatus measure_hdf5(AdabcoContext *context, const char *path, AdabcoWords ignore,
-                          DomainSize *size, const char **datasets);
-AdabcoStatus create_from_hdf5(AdabcoContext *context, const char *path, AdabcoBody *body);
+typedef struct {
+    const char *path;
+    AdabcoWords ignore;
+    AdabcoVector lower, upper; /* the job's further bounds */
+} PolytopeFile;
+
+/* Dense matrices are read a block at a time, as presolve asks for their rows. Measuring a file
+ * names the datasets that will be read, and refuses any other that `ignore` does not list. */
+AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, DomainSize *size,
+                          const char **datasets);
+AdabcoStatus create_from_hdf5(AdabcoContext *context, const PolytopeFile *given, AdabcoBody *body);
 
 #endif

@@ -1,6 +1,6 @@
 /* The domain `random-polytope`. */
 #include "domains/keys.h"
-#include "domains/polytope/presolve.h"
+#include "domains/polytope/presolve/presolve.h"
 
 typedef struct {
     uint64_t dim, facets, seed;

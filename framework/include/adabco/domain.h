@@ -48,6 +48,10 @@ typedef struct {
     double entries;   /* stored numbers of its rows */
     bool dense;       /* barriers on it have no structured Hessian */
     const char *read; /* one line on what was read from a file, or NULL */
+
+    /* Set by a sparse polytope: the entries of its factor, and the work of computing them. */
+    bool sparse;
+    double factor_entries, factor_operations;
 } AdabcoDomainSize;
 
 typedef struct {

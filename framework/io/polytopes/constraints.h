@@ -6,7 +6,7 @@
 
 #include <adabco/context.h>
 
-enum { MAX_POLYTOPE_DIM = 100000, MAX_POLYTOPE_ROWS = 100000000 };
+enum { MAX_POLYTOPE_DIM = 10000000, MAX_POLYTOPE_ROWS = 100000000 };
 
 /* The rows a_i . x <= b_i, or a_i . x = b_i where `equal`. All numbers are finite. */
 typedef struct {
@@ -25,17 +25,13 @@ typedef struct {
     const char *remark;           /* on how the file was read; may be NULL */
 } Constraints;
 
-/* A RowSource's answer for sign * a dense row, which may be `values` itself. */
-static inline size_t compress_row(size_t dim, const double *row, double sign, size_t *columns,
-                                  double *values) {
-    size_t count = 0;
-    for (size_t j = 0; j < dim; j++) {
-        if (row[j] != 0) {
-            columns[count] = j;
-            values[count++] = sign * row[j];
-        }
-    }
-    return count;
-}
+/* Like a RowSource. A row of extreme size is scaled, with its bound, by a power of two. */
+size_t constraints_read(const Constraints *constraints, size_t row, size_t *columns, double *values,
+                        double *bound);
+
+/* Adds a row for each finite limit on a variable, or one equality where the two are equal. Either
+ * array may be NULL, and neither is kept. */
+AdabcoStatus constraints_add_limits(AdabcoContext *context, const double *lower,
+                                    const double *upper, Constraints *constraints);
 
 #endif

@@ -124,8 +124,7 @@ AdabcoStatus program_constraints(AdabcoContext *context, const Program *program,
                                  .read_row = read_row,
                                  .source = limits,
                                  .bounds = limits->bounds,
-                                 .equal = limits->equal,
-                                 .unbounded_advice = "limit its variables in the BOUNDS section"};
+                                 .equal = limits->equal};
     return program->objective == SIZE_MAX ? ADABCO_OK
                                           : set_objective(context, program, constraints);
 }

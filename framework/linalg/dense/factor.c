@@ -271,6 +271,7 @@ AdabcoStatus dense_factor_create(AdabcoContext *context, FactorKind kind, size_t
                                  const Hull *hull, Factor **factor) {
     const size_t n = dim - hull_codimension(hull);
     ADABCO_TRY(group_agree(context, check_size(context, kind, n)));
+    ADABCO_TRY(group_agree(context, hull_explicit(context, dim, &hull)));
     const bool eigen = kind == FACTOR_EIGEN;
     DenseFactor made = {
         .base = {.operations = eigen ? &EIGEN : &CHOLESKY, .kind = kind, .dim = dim, .hull = hull},

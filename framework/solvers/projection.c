@@ -1,44 +1,52 @@
 /* Projection by Goldfarb and Idnani's dual active-set method, started from the facets that were
  * active last time. Points are offsets from the centre, and normals are unit vectors in the hull.
  */
-#include "core/sizes.h"
-#include "domains/polytope/polytope.h"
-#include "solvers/active_set.h"
+#include "solvers/projection.h"
 
+#include "core/context.h"
+#include "core/sizes.h"
+#include "solvers/active_set.h"
+#include "solvers/interior.h"
+
+#include <adabco/kernel.h>
 #include <string.h>
 
 enum {
     MOST_STORED = 1 << 22, /* numbers in Q */
-    LIFETIME = 2000,       /* updates for each place in the set, before it is rebuilt */
+    MOST_UPDATES = 2000,   /* updates for each place in the set, before it is rebuilt */
 };
 
 static const double TOLERANCE = 4e-15; /* on violations, relative to the target's size */
 static const double DEPENDENCE = 1e-11;
 
-typedef struct {
+struct Projection {
+    const Polytope *polytope;
     ActiveSet set;
     double *target, *x;
     double *normal, *rest, *along, *exchange;
     double tolerance, inner_radius;
-} Projection;
+};
 
-AdabcoStatus polytope_start_projector(AdabcoContext *context, AdabcoProjector *projector) {
-    const size_t dim = context->body->dim;
-    const size_t capacity = smaller(context->body->intrinsic_dim, MOST_STORED / dim);
-    Projection *self = projector->state = adabco_allocate(context, 1, sizeof *self);
+AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
+                               Projection **projection) {
+    const Region *region = &polytope->region;
+    const size_t dim = region->dim;
+    const size_t capacity = smaller(dim - hull_codimension(region->hull), MOST_STORED / dim);
+    Projection *self = *projection = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));
-    *self = (Projection){.target = adabco_doubles(context, dim),
+    *self = (Projection){.polytope = polytope,
+                         .target = adabco_doubles(context, dim),
                          .x = adabco_doubles(context, dim),
                          .normal = adabco_doubles(context, dim),
                          .rest = adabco_doubles(context, dim),
                          .along = adabco_doubles(context, capacity),
                          .exchange = adabco_doubles(context, capacity)};
-    ADABCO_TRY(adabco_body_inner_radius(context, &self->inner_radius));
+    self->inner_radius = 1 / largest_ratio(region->count, 1, polytope->lengths, polytope->slacks);
     return active_set_create(context, dim, capacity, &self->set);
 }
 
-void polytope_visit_projector(void *state, AdabcoSnapshot *snapshot) {
-    active_set_visit(&((Projection *)state)->set, snapshot);
+void projection_visit(void *projection, AdabcoSnapshot *snapshot) {
+    active_set_visit(&((Projection *)projection)->set, snapshot);
 }
 
 static double distance_of(const Polytope *polytope, size_t facet) {
@@ -48,7 +56,7 @@ static double distance_of(const Polytope *polytope, size_t facet) {
 /* Projects onto the active facets' intersection, less those whose multipliers turn negative. */
 static void restart(const Polytope *polytope, Projection *self) {
     ActiveSet *set = &self->set;
-    if (set->updates > LIFETIME * set->capacity) {
+    if (set->updates > MOST_UPDATES * set->capacity) {
         set->count = set->updates = 0;
     }
     for (size_t k = 0; k < set->count; k++) {
@@ -90,22 +98,22 @@ static double split_normal(const Polytope *polytope, Projection *self) {
     return adabco_norm(set->dim, self->rest);
 }
 
-/* How far the new facet's multiplier can rise before that of `blocker` reaches zero. */
-static double dual_room(const Projection *self, size_t *blocker) {
-    double room = INFINITY;
+/* How far the new facet's multiplier can rise before that of `blocking` reaches zero. */
+static double longest_dual_step(const Projection *self, size_t *blocking) {
+    double step = INFINITY;
     for (size_t k = 0; k < self->set.count; k++) {
         const double multiplier = fmax(self->set.multipliers[k], 0);
-        if (self->exchange[k] > 0 && multiplier < room * self->exchange[k]) {
-            room = multiplier / self->exchange[k];
-            *blocker = k;
+        if (self->exchange[k] > 0 && multiplier < step * self->exchange[k]) {
+            step = multiplier / self->exchange[k];
+            *blocking = k;
         }
     }
-    return room;
+    return step;
 }
 
 /* Moves x onto a facet if it violates it, releasing others on the way. False if it cannot. */
 static bool enforce(const AdabcoContext *context, Projection *self, size_t facet) {
-    const Polytope *polytope = context->body->details;
+    const Polytope *polytope = self->polytope;
     ActiveSet *set = &self->set;
     adabco_rows_copy(context, polytope->region.rows, facet, 1, self->normal);
     hull_flatten(polytope->region.hull, set->dim, self->normal);
@@ -117,9 +125,9 @@ static bool enforce(const AdabcoContext *context, Projection *self, size_t facet
     for (double multiplier = 0;;) {
         const double length = split_normal(polytope, self);
         const bool independent = length > DEPENDENCE;
-        size_t blocker = 0;
+        size_t blocking = 0;
         const double needed = independent ? violation / (length * length) : INFINITY;
-        const double step = fmin(needed, dual_room(self, &blocker));
+        const double step = fmin(needed, longest_dual_step(self, &blocking));
         if (!isfinite(step) || (step == needed && set->count == set->capacity)) {
             return false;
         }
@@ -133,17 +141,17 @@ static bool enforce(const AdabcoContext *context, Projection *self, size_t facet
             active_set_add(set, facet, self->along, self->rest, multiplier);
             return true;
         }
-        active_set_drop(set, blocker);
+        active_set_drop(set, blocking);
     }
 }
 
-/* Turns polytope->products into the violations of inactive facets, in polytope->room. */
+/* Turns polytope->products into the violations of inactive facets, in polytope->work. */
 static void list_violations(const Polytope *polytope, const ActiveSet *set) {
     for (size_t i = 0; i < polytope->region.count; i++) {
-        polytope->room[i] = (polytope->products[i] - polytope->slacks[i]) / polytope->lengths[i];
+        polytope->work[i] = (polytope->products[i] - polytope->slacks[i]) / polytope->lengths[i];
     }
     for (size_t k = 0; k < set->count; k++) {
-        polytope->room[set->facets[k]] = 0;
+        polytope->work[set->facets[k]] = 0;
     }
 }
 
@@ -151,13 +159,13 @@ static void list_violations(const Polytope *polytope, const ActiveSet *set) {
 static bool take_violation(const Polytope *polytope, double tolerance, size_t *facet) {
     double worst = tolerance;
     for (size_t i = 0; i < polytope->region.count; i++) {
-        if (polytope->room[i] > worst) {
-            worst = polytope->room[i];
+        if (polytope->work[i] > worst) {
+            worst = polytope->work[i];
             *facet = i;
         }
     }
     if (worst > tolerance) {
-        polytope->room[*facet] = 0;
+        polytope->work[*facet] = 0;
     }
     return worst > tolerance;
 }
@@ -165,8 +173,8 @@ static bool take_violation(const Polytope *polytope, double tolerance, size_t *f
 /* A pass over all rows costs as much as several steps, so each serves a batch of them. The
  * tolerance grows if rounding makes the method circle at a degenerate vertex. */
 static bool solve(const AdabcoContext *context, Projection *self, double *gauge) {
-    const Polytope *polytope = context->body->details;
-    const size_t dim = self->set.dim, batch = 1 + dim / 16, patience = 2 * dim + 20;
+    const Polytope *polytope = self->polytope;
+    const size_t dim = self->set.dim, batch = 1 + dim / 16, steps_a_tolerance = 2 * dim + 20;
     const double size = adabco_norm(dim, self->target);
     if (size < self->inner_radius) {
         self->set.count = self->set.updates = 0;
@@ -176,15 +184,15 @@ static bool solve(const AdabcoContext *context, Projection *self, double *gauge)
     }
     self->tolerance = TOLERANCE * size;
     restart(polytope, self);
-    for (size_t steps = 0; steps < 8 * patience;) {
-        *gauge = polytope_offset_gauge(context, self->x);
+    for (size_t steps = 0; steps < 8 * steps_a_tolerance;) {
+        *gauge = polytope_offset_gauge(context, polytope, self->x);
         list_violations(polytope, &self->set);
         size_t taken = 0, facet = 0;
         for (; taken < batch && take_violation(polytope, self->tolerance, &facet); taken++) {
             if (!enforce(context, self, facet)) {
                 return false;
             }
-            self->tolerance *= ++steps % patience ? 1 : 4;
+            self->tolerance *= ++steps % steps_a_tolerance ? 1 : 4;
         }
         if (taken == 0) {
             return *gauge <= 1 + 1e-7;
@@ -193,10 +201,45 @@ static bool solve(const AdabcoContext *context, Projection *self, double *gauge)
     return false;
 }
 
-AdabcoStatus polytope_project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
-                              double *x) {
-    const Polytope *polytope = context->body->details;
-    Projection *self = projector->state;
+static AdabcoStatus project_by_interior_point(AdabcoContext *context, const Polytope *polytope,
+                                              double *offset) {
+    const size_t dim = polytope->region.dim;
+    if (polytope->sparse) {
+        ADABCO_TRY(sparse_program_project(context, polytope->sparse, offset));
+        polytope_shrink_to_fit(context, polytope, offset);
+        return ADABCO_OK;
+    }
+    const AdabcoMatrix identity = {.scale = 1, .identity = 1};
+    const double square = adabco_dot(dim, offset, offset);
+    Interior solver;
+    ADABCO_TRY(interior_create(context, polytope->region, &solver));
+    ADABCO_TRY(interior_start(context, &solver, &identity, offset, polytope->slacks, square));
+    for (int step = 0; step < INTERIOR_STEP_LIMIT; step++) {
+        const AdabcoStatus status = interior_step(context, &solver);
+        if (status == ADABCO_FAILED) {
+            break;
+        }
+        ADABCO_TRY(status);
+        /* The squared error is at most twice the duality gap. */
+        const double gap = solver.gap + adabco_dot(dim, solver.residual, solver.residual) / 2;
+        const double size = adabco_dot(dim, solver.x, solver.x);
+        if (gap <= 1e-20 * size || solver.gap <= 1e-24 * size) {
+            break;
+        }
+    }
+    memcpy(offset, solver.x, dim * sizeof *offset);
+    polytope_shrink_to_fit(context, polytope, offset);
+    return ADABCO_OK;
+}
+
+AdabcoStatus polytope_project_afresh(AdabcoContext *context, const Polytope *polytope,
+                                     double *offset) {
+    AdabcoContext scratch = context_scratch(context);
+    return context_finish(&scratch, context, project_by_interior_point(&scratch, polytope, offset));
+}
+
+AdabcoStatus projection_apply(AdabcoContext *context, Projection *self, double shrink, double *x) {
+    const Polytope *polytope = self->polytope;
     const size_t dim = self->set.dim;
     adabco_add_scaled(dim, x, -1, polytope->center, self->target);
     adabco_scale(dim, 1 / shrink, self->target, self->target);
@@ -208,7 +251,7 @@ AdabcoStatus polytope_project(AdabcoContext *context, AdabcoProjector *projector
     if (!solve(context, self, &gauge)) {
         self->set.count = self->set.updates = 0;
         memcpy(self->x, self->target, dim * sizeof(double));
-        ADABCO_TRY(polytope_project_afresh(context, self->x));
+        ADABCO_TRY(polytope_project_afresh(context, polytope, self->x));
         gauge = 1;
     } else if (self->set.count == 0 && gauge <= 1 && !polytope->region.hull) {
         return ADABCO_OK;

@@ -1,7 +1,8 @@
-/* Linear and quadratic programs over a polytope. */
-#include "core/context.h"
-#include "domains/polytope/polytope.h"
+#include "solvers/linear_program.h"
 
+#include "core/context.h"
+
+#include <adabco/kernel.h>
 #include <string.h>
 
 /* Relative to the rise of the objective from the centre. */
@@ -9,7 +10,7 @@ static const double TOLERANCE = 2e-11, ROUNDING = 1e-14, EXHAUSTED_GAP = 1e-16;
 
 /* An upper bound on direction . offset from the rough enclosure alone. */
 static double enclosure_support(const Polytope *polytope, const double *direction) {
-    const Extent *box = &polytope->rough.box;
+    const Enclosure *box = &polytope->rough;
     double sum = 0;
     for (size_t j = 0; j < polytope->region.dim; j++) {
         const double limit = direction[j] > 0 ? box->upper[j] : box->lower[j];
@@ -25,9 +26,8 @@ static double dual_bound(const Polytope *polytope, const Interior *solver) {
            enclosure_support(polytope, solver->residual);
 }
 
-static AdabcoStatus climb(AdabcoContext *context, Interior *solver, const double *direction,
-                          double *bound, double *offset) {
-    const Polytope *polytope = context->body->details;
+static AdabcoStatus iterate(AdabcoContext *context, const Polytope *polytope, Interior *solver,
+                            const double *direction, double *bound, double *offset) {
     const size_t dim = polytope->region.dim;
     ADABCO_TRY(interior_start(context, solver, NULL, direction, polytope->slacks, *bound));
     double best = 0;
@@ -51,9 +51,8 @@ static AdabcoStatus climb(AdabcoContext *context, Interior *solver, const double
     return ADABCO_OK;
 }
 
-AdabcoStatus polytope_maximize(AdabcoContext *context, Interior *solver, const double *direction,
-                               double *bound, double *offset) {
-    const Polytope *polytope = context->body->details;
+AdabcoStatus polytope_maximize(AdabcoContext *context, const Polytope *polytope, Interior *solver,
+                               const double *direction, double *bound, double *offset) {
     const size_t dim = polytope->region.dim;
     double *unit = polytope->offset, size = 0;
     for (size_t j = 0; j < dim; j++) {
@@ -67,23 +66,14 @@ AdabcoStatus polytope_maximize(AdabcoContext *context, Interior *solver, const d
     *bound = fmin(*bound, enclosure_support(polytope, unit));
     memset(offset, 0, dim * sizeof *offset);
     if (*bound > 0 && adabco_norm(dim, unit) > ROUNDING) {
-        ADABCO_TRY(climb(context, solver, unit, bound, offset));
+        ADABCO_TRY(iterate(context, polytope, solver, unit, bound, offset));
     }
     *bound *= size * (1 + ROUNDING);
     return ADABCO_OK;
 }
 
-/* Rounding may have left an offset just outside. */
-static void pull_inside(const AdabcoContext *context, double *offset) {
-    const double gauge = polytope_offset_gauge(context, offset);
-    if (gauge > 1) {
-        adabco_scale(context->body->dim, 1 / gauge, offset, offset);
-    }
-}
-
-static AdabcoStatus solve_support(AdabcoContext *context, const double *direction, double *bound,
-                                  double *point) {
-    const Polytope *polytope = context->body->details;
+static AdabcoStatus solve_support(AdabcoContext *context, const Polytope *polytope,
+                                  const double *direction, double *bound, double *point) {
     const size_t dim = polytope->region.dim;
     double *offset = adabco_doubles(context, dim), rise = 0, magnitude = 0;
     ADABCO_TRY(adabco_allocated(context));
@@ -94,53 +84,28 @@ static AdabcoStatus solve_support(AdabcoContext *context, const double *directio
     if (!isfinite(rise)) {
         return adabco_fail(context, "a direction to maximise over the polytope is not finite");
     }
-    if (rise > 0) {
+    if (rise > 0 && polytope->sparse) {
+        double gap = 0;
+        ADABCO_TRY(sparse_program_maximize(context, polytope->sparse, direction, offset, &gap));
+        *bound = adabco_dot(dim, direction, offset) + gap + 1e-15 * magnitude;
+        adabco_add_scaled(dim, offset, -1, polytope->center, offset);
+        rise = *bound - adabco_dot(dim, direction, polytope->center);
+    } else if (rise > 0) {
         Interior solver;
-        ADABCO_TRY(polytope_enclose(context));
         ADABCO_TRY(interior_create(context, polytope->region, &solver));
-        ADABCO_TRY(polytope_maximize(context, &solver, direction, &rise, offset));
+        ADABCO_TRY(polytope_maximize(context, polytope, &solver, direction, &rise, offset));
     }
     *bound = adabco_dot(dim, direction, polytope->center) + rise + 1e-15 * magnitude;
     if (point) {
-        pull_inside(context, offset);
+        polytope_shrink_to_fit(context, polytope, offset);
         adabco_add_scaled(dim, polytope->center, 1, offset, point);
     }
     return ADABCO_OK;
 }
 
-AdabcoStatus polytope_support(AdabcoContext *context, const double *direction, double *bound,
-                              double *point) {
+AdabcoStatus polytope_support(AdabcoContext *context, const Polytope *polytope,
+                              const double *direction, double *bound, double *point) {
     AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, solve_support(&scratch, direction, bound, point));
-}
-
-static AdabcoStatus solve_projection(AdabcoContext *context, double *offset) {
-    const Polytope *polytope = context->body->details;
-    const size_t dim = polytope->region.dim;
-    const AdabcoMatrix identity = {.scale = 1, .identity = 1};
-    const double square = adabco_dot(dim, offset, offset);
-    Interior solver;
-    ADABCO_TRY(interior_create(context, polytope->region, &solver));
-    ADABCO_TRY(interior_start(context, &solver, &identity, offset, polytope->slacks, square));
-    for (int step = 0; step < INTERIOR_STEP_LIMIT; step++) {
-        const AdabcoStatus status = interior_step(context, &solver);
-        if (status == ADABCO_FAILED) {
-            break;
-        }
-        ADABCO_TRY(status);
-        /* The squared error is at most twice the duality gap. */
-        const double gap = solver.gap + adabco_dot(dim, solver.residual, solver.residual) / 2;
-        const double size = adabco_dot(dim, solver.x, solver.x);
-        if (gap <= 1e-20 * size || solver.gap <= 1e-24 * size) {
-            break;
-        }
-    }
-    memcpy(offset, solver.x, dim * sizeof *offset);
-    pull_inside(context, offset);
-    return ADABCO_OK;
-}
-
-AdabcoStatus polytope_project_afresh(AdabcoContext *context, double *offset) {
-    AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, solve_projection(&scratch, offset));
+    return context_finish(&scratch, context,
+                          solve_support(&scratch, polytope, direction, bound, point));
 }

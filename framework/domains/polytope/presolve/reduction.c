@@ -1,4 +1,4 @@
-#include "domains/polytope/reduction.h"
+#include "domains/polytope/presolve/reduction.h"
 
 #include "core/context.h"
 #include "core/group.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { TAME_EXPONENT = 30, REFINEMENTS = 2 };
+enum { REFINEMENTS = 2 };
 
 /* An equality this close to the span of the others adds nothing to them. */
 static const double DEPENDENCE = 1e-10;
@@ -29,26 +29,7 @@ AdabcoStatus reduction_create(AdabcoContext *context, const Constraints *constra
     return ADABCO_OK;
 }
 
-size_t reduction_read(const Reduction *reduction, size_t row, size_t *columns, double *values,
-                      double *bound) {
-    const Constraints *constraints = reduction->constraints;
-    const size_t entries = constraints->read_row(constraints->source, row, columns, values);
-    double largest = 0;
-    for (size_t k = 0; k < entries; k++) {
-        largest = fabs(values[k]) > largest ? fabs(values[k]) : largest;
-    }
-    const int exponent = largest > 0 ? ilogb(largest) : 0;
-    *bound = constraints->bounds[row];
-    if (exponent < -TAME_EXPONENT || exponent > TAME_EXPONENT) {
-        *bound = scalbn(*bound, -exponent);
-        for (size_t k = 0; k < entries; k++) {
-            values[k] = scalbn(values[k], -exponent);
-        }
-    }
-    return entries;
-}
-
-/* Of the row in the reduction's room. Pythagoras is quick for a sparse row, unless it cancels. */
+/* Of the row in the reduction's buffer. Pythagoras is quick for a sparse row, unless it cancels. */
 static double flat_length(const Reduction *reduction, size_t entries, double length,
                           double *dense) {
     const size_t dim = reduction->constraints->dim;
@@ -72,11 +53,11 @@ static double flat_length(const Reduction *reduction, size_t entries, double len
     return adabco_norm(dim, dense);
 }
 
-/* Leaves the row in the reduction's room. Extended precision makes refinement worth while. */
+/* Leaves the row in the reduction's buffer. Extended precision makes refinement worth while. */
 static RowMeasure measure_row(const Reduction *reduction, size_t row, size_t *entries) {
     RowMeasure measure = {0};
-    *entries =
-        reduction_read(reduction, row, reduction->columns, reduction->values, &measure.bound);
+    *entries = constraints_read(reduction->constraints, row, reduction->columns, reduction->values,
+                                &measure.bound);
     long double slack = measure.bound;
     double magnitude = fabs(measure.bound);
     for (size_t k = 0; k < *entries; k++) {

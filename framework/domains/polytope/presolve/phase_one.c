@@ -2,7 +2,7 @@
  * interior point and a negative maximum means that there is none. At a maximum of zero the duals
  * sum to 1 and prove that facet i is within gap / dual_i of every point of the set. */
 #include "core/context.h"
-#include "domains/polytope/reduction.h"
+#include "domains/polytope/presolve/reduction.h"
 #include "solvers/interior.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static size_t read_row(void *source, size_t row, size_t *columns, double *values
     if (row < search->facets) {
         const size_t index = search->reduction->facets[row];
         double bound = 0;
-        entries = reduction_read(search->reduction, index, columns, values, &bound);
+        entries = constraints_read(search->reduction->constraints, index, columns, values, &bound);
         adabco_scale(entries, 1 / search->reduction->measures[index].length, values, values);
     }
     columns[entries] = search->dim;

@@ -3,7 +3,8 @@
 #ifndef DOMAINS_POLYTOPE_REDUCTION_H
 #define DOMAINS_POLYTOPE_REDUCTION_H
 
-#include "domains/polytope/presolve.h"
+#include "domains/domain.h"
+#include "io/polytopes/constraints.h"
 #include "solvers/region.h"
 
 typedef enum { ROLE_FACET, ROLE_EQUALITY, ROLE_NEW_EQUALITY, ROLE_CONSTANT } Role;
@@ -26,16 +27,12 @@ typedef struct {
     size_t facet_count;
     size_t *facets; /* the constraint behind each */
 
-    size_t *columns; /* room for a row */
+    size_t *columns; /* space for a row */
     double *values;
 } Reduction;
 
 AdabcoStatus reduction_create(AdabcoContext *context, const Constraints *constraints,
                               Reduction *reduction);
-
-/* Like a RowSource. A row of extreme size is scaled, with its bound, by a power of two. */
-size_t reduction_read(const Reduction *reduction, size_t row, size_t *columns, double *values,
-                      double *bound);
 
 /* Measures every constraint, with the work spread over the ranks. */
 AdabcoStatus reduction_measure(AdabcoContext *context, Reduction *reduction);
@@ -55,5 +52,9 @@ typedef enum { DEPTH_INTERIOR, DEPTH_FLAT, DEPTH_EMPTY, DEPTH_EMPTY_NEARBY, DEPT
 /* Maximises the least distance to a facet, from the measured point. Moves x inside if it can; for a
  * flat set it marks some facets as new equalities. */
 AdabcoStatus phase_one(AdabcoContext *context, Reduction *reduction, Depth *depth);
+
+/* The body is in the owner's memory. */
+AdabcoStatus presolve_dense(AdabcoContext *context, AdabcoContext *owner,
+                            const Constraints *constraints, AdabcoBody *body);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/context.h"
 #include "domains/polytope/polytope.h"
-#include "domains/polytope/reduction.h"
+#include "domains/polytope/presolve/reduction.h"
+#include "domains/polytope/presolve/refusals.h"
 
 #include <float.h>
 #include <string.h>
@@ -11,28 +12,11 @@ static const double CONSTANT_ROW = 1e-10;
 /* At the centre, every slack must be this share of the numbers that it is computed from. */
 static const double THINNEST = 1e-11, LEAST_DISTANCE = 1e-50;
 
-static AdabcoStatus refuse(AdabcoContext *context, const Reduction *reduction, const char *reason) {
-    return adabco_reject(context, "%s: the polytope is %s", reduction->constraints->origin, reason);
+static AdabcoStatus refuse(AdabcoContext *context, const Reduction *reduction, Refusal refusal) {
+    return refuse_polytope(context, reduction->constraints, refusal);
 }
 
-static AdabcoStatus refuse_empty(AdabcoContext *context, const Reduction *reduction) {
-    return refuse(context, reduction, "empty: no point satisfies all of its constraints");
-}
-
-static AdabcoStatus refuse_thin(AdabcoContext *context, const Reduction *reduction) {
-    return refuse(context, reduction,
-                  "too thin for double precision; if it is meant to be flat, state its equalities "
-                  "as such, and otherwise shift or rescale its variables");
-}
-
-static AdabcoStatus refuse_unbounded(AdabcoContext *context, const Reduction *reduction) {
-    const char *advice = reduction->constraints->unbounded_advice;
-    return adabco_reject(context, "%s: the polytope is unbounded; %s",
-                         reduction->constraints->origin,
-                         advice ? advice : "add constraints that limit every variable");
-}
-
-/* The room left between the new equalities at a least-squares point, and its rounding error. */
+/* The distance left between the new equalities at a least-squares point, and its rounding error. */
 static AdabcoStatus measure_gap(AdabcoContext *context, Reduction *reduction, double *gap,
                                 double *rounding) {
     ADABCO_TRY(reduction_meet_equalities(context, reduction));
@@ -51,7 +35,7 @@ static AdabcoStatus measure_gap(AdabcoContext *context, Reduction *reduction, do
     return ADABCO_OK;
 }
 
-/* Facets that the search found tight are equalities unless there is real room between them. It is
+/* Facets that the search found tight are equalities unless there is a real gap between them. It is
  * measured at the search's point and nearest the origin, where rounding is least; a gap that is the
  * same at both does not come from the rounding of the normals. */
 static AdabcoStatus adopt_equalities(AdabcoContext *context, Reduction *reduction) {
@@ -60,7 +44,7 @@ static AdabcoStatus adopt_equalities(AdabcoContext *context, Reduction *reductio
     memset(reduction->x, 0, reduction->constraints->dim * sizeof(double));
     ADABCO_TRY(measure_gap(context, reduction, &near_gap, &near_rounding));
     if (near_gap > near_rounding && (gap > rounding || fabs(gap - near_gap) < 0.01 * gap)) {
-        return refuse_thin(context, reduction);
+        return refuse(context, reduction, REFUSAL_THIN);
     }
     for (size_t i = 0; i < reduction->constraints->count; i++) {
         if (reduction->roles[i] == ROLE_NEW_EQUALITY) {
@@ -89,14 +73,14 @@ static AdabcoStatus restrict_to_equalities(AdabcoContext *context, Reduction *re
         const bool equal = reduction->roles[i] == ROLE_EQUALITY;
         const double violation = equal ? fabs(measure->slack) : -measure->slack;
         if (violation > 0 && violation > reduction_tolerance(reduction, i)) {
-            return refuse_empty(context, reduction);
+            return refuse(context, reduction, REFUSAL_EMPTY);
         }
         reduction->roles[i] = equal ? ROLE_EQUALITY : ROLE_CONSTANT;
     }
     if (hull_codimension(reduction->hull) == constraints->dim) {
-        return refuse(context, reduction, "a single point");
+        return refuse(context, reduction, REFUSAL_POINT);
     }
-    return reduction->facet_count ? ADABCO_OK : refuse_unbounded(context, reduction);
+    return reduction->facet_count ? ADABCO_OK : refuse(context, reduction, REFUSAL_UNBOUNDED);
 }
 
 /* Whether Newton's method can start from the measured point. */
@@ -123,13 +107,11 @@ static AdabcoStatus find_interior(AdabcoContext *context, Reduction *reduction) 
         case DEPTH_INTERIOR:
             return reduction_meet_equalities(context, reduction);
         case DEPTH_EMPTY:
-            return refuse_empty(context, reduction);
+            return refuse(context, reduction, REFUSAL_EMPTY);
         case DEPTH_EMPTY_NEARBY:
-            return refuse(context, reduction,
-                          "empty, or too badly scaled for a point of it to be found; if it has "
-                          "points, shift or rescale its variables");
+            return refuse(context, reduction, REFUSAL_BADLY_SCALED);
         case DEPTH_UNCLEAR:
-            return refuse_thin(context, reduction);
+            return refuse(context, reduction, REFUSAL_THIN);
         case DEPTH_FLAT:
             ADABCO_TRY(adopt_equalities(context, reduction));
         }
@@ -139,7 +121,8 @@ static AdabcoStatus find_interior(AdabcoContext *context, Reduction *reduction) 
 static size_t read_facet(void *source, size_t row, size_t *columns, double *values) {
     const Reduction *reduction = source;
     double bound = 0;
-    return reduction_read(reduction, reduction->facets[row], columns, values, &bound);
+    return constraints_read(reduction->constraints, reduction->facets[row], columns, values,
+                            &bound);
 }
 
 /* Moving every facet to distance 1 from the origin keeps the set's rays and makes it thick. */
@@ -150,10 +133,10 @@ static AdabcoStatus explain_failure(AdabcoContext *context, Reduction *reduction
     const AdabcoStatus status = find_center(context, polytope->region, polytope->lengths,
                                             polytope->lengths, reduction->x, &accuracy);
     if (status == ADABCO_FAILED) {
-        return refuse_unbounded(context, reduction);
+        return refuse(context, reduction, REFUSAL_UNBOUNDED);
     }
     ADABCO_TRY(status);
-    return refuse_thin(context, reduction);
+    return refuse(context, reduction, REFUSAL_THIN);
 }
 
 static AdabcoStatus settle_center(AdabcoContext *context, Reduction *reduction,
@@ -175,7 +158,7 @@ static AdabcoStatus settle_center(AdabcoContext *context, Reduction *reduction,
         const RowMeasure *measure = &reduction->measures[reduction->facets[k]];
         const double least = THINNEST * (measure->magnitude + mixed * measure->length);
         if (measure->slack <= least + LEAST_DISTANCE * measure->length) {
-            return refuse_thin(context, reduction);
+            return refuse(context, reduction, REFUSAL_THIN);
         }
         polytope->slacks[k] = measure->slack;
     }
@@ -197,40 +180,14 @@ static AdabcoStatus keep_facets(AdabcoContext *owner, Reduction *reduction, Adab
         polytope->bounds[k] = reduction->measures[reduction->facets[k]].bound;
         polytope->lengths[k] = reduction->measures[reduction->facets[k]].flat_length;
     }
-    if (constraints->objective) {
-        double *objective = adabco_doubles(owner, region.dim);
-        ADABCO_TRY(adabco_allocated(owner));
-        body->objective = memcpy(objective, constraints->objective, region.dim * sizeof(double));
-        body->objective_offset = constraints->objective_offset;
-    }
     return ADABCO_OK;
 }
 
-static AdabcoStatus build(AdabcoContext *scratch, AdabcoContext *owner,
-                          const Constraints *constraints, AdabcoBody *body) {
+AdabcoStatus presolve_dense(AdabcoContext *context, AdabcoContext *owner,
+                            const Constraints *constraints, AdabcoBody *body) {
     Reduction reduction;
-    ADABCO_TRY(reduction_create(scratch, constraints, &reduction));
-    ADABCO_TRY(find_interior(scratch, &reduction));
-    ADABCO_TRY(context_report(owner, keep_facets(owner, &reduction, body), &scratch->error));
-    return settle_center(scratch, &reduction, body->details);
-}
-
-AdabcoStatus presolve(AdabcoContext *context, const Constraints *constraints, AdabcoBody *body) {
-    AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, build(&scratch, context, constraints, body));
-}
-
-AdabcoStatus polytope_size(AdabcoContext *context, const char *origin, size_t dim, size_t count,
-                           double entries, DomainSize *size) {
-    if (dim == 0) {
-        return adabco_reject(context, "%s: the polytope has no variables", origin);
-    }
-    if (dim > MAX_POLYTOPE_DIM || count > MAX_POLYTOPE_ROWS) {
-        return adabco_reject(context,
-                             "%s: the polytope has %zu variables and %zu constraints, and the "
-                             "limits are %d and %d",
-                             origin, dim, count, MAX_POLYTOPE_DIM, MAX_POLYTOPE_ROWS);
-    }
-    *size = (DomainSize){.dim = dim, .facets = count, .entries = entries, .dense = true};
-    return ADABCO_OK;
+    ADABCO_TRY(reduction_create(context, constraints, &reduction));
+    ADABCO_TRY(find_interior(context, &reduction));
+    ADABCO_TRY(context_report(owner, keep_facets(owner, &reduction, body), &context->error));
+    return settle_center(context, &reduction, body->details);
 }

@@ -1,0 +1,170 @@
+#include "solvers/sparse_program.h"
+
+#include "core/context.h"
+
+#include <adabco/kernel.h>
+#include <string.h>
+
+enum { STEP_LIMIT = 300, PROPAGATION_PASSES = 4 };
+
+/* On the gap, relative to the fall of the objective from the centre. */
+static const double TOLERANCE = 2e-11, EXHAUSTED = 1e-15;
+
+/* Limits are widened by these shares, for the errors of the centre and of sums. */
+static const double CENTER_MARGIN = 1.01, SUM_MARGIN = 1e-12;
+
+/* An equation limits each of its variables, given the limits of the others. */
+static void propagate_row(const Equations *equations, size_t i, SparseProgram *program) {
+    const SparseMatrix *rows = &equations->rows;
+    double least = 0, most = 0, size = equations->sizes[i];
+    for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
+        const double a = rows->values[k] * program->lower[rows->columns[k]];
+        const double b = rows->values[k] * program->upper[rows->columns[k]];
+        least += fmin(a, b);
+        most += fmax(a, b);
+        size += fmax(fabs(a), fabs(b));
+    }
+    const double below = fmax(equations->sides[i] - least, 0) + SUM_MARGIN * size;
+    const double above = fmax(most - equations->sides[i], 0) + SUM_MARGIN * size;
+    for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
+        const size_t j = rows->columns[k];
+        const double value = rows->values[k], lower = program->lower[j], upper = program->upper[j];
+        program->upper[j] = fmin(upper, lower + (value > 0 ? below : above) / fabs(value));
+        program->lower[j] = fmax(lower, upper - (value > 0 ? above : below) / fabs(value));
+    }
+}
+
+/* The Dikin ellipsoid at the centre, enlarged by the number of bounds, contains the set. */
+AdabcoStatus sparse_program_enclose(AdabcoContext *context, const PrimalDual *solver,
+                                    SparseProgram *program, double *radius) {
+    const StandardForm *form = &program->form;
+    double *variances = solver->step;
+    program->center = adabco_doubles(context, form->width);
+    program->lower = adabco_doubles(context, form->width);
+    program->upper = adabco_doubles(context, form->width);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(context_report(solver->space.context,
+                              null_space_variances(&solver->space, variances), &context->error));
+    const double enlargement = CENTER_MARGIN * (double)form->count;
+    *radius = enlargement * sqrt(adabco_sum(form->dim, variances));
+    standard_form_limits(form, program->lower, program->upper);
+    for (size_t j = 0; j < form->width; j++) {
+        const double distance = enlargement * sqrt(variances[j]);
+        program->center[j] = solver->z[j];
+        program->lower[j] = fmax(program->lower[j], solver->z[j] - distance);
+        program->upper[j] = fmin(program->upper[j], solver->z[j] + distance);
+    }
+    for (int pass = 0; pass < PROPAGATION_PASSES; pass++) {
+        for (size_t i = 0; i < form->equations.rows.height; i++) {
+            propagate_row(&form->equations, i, program);
+        }
+    }
+    return ADABCO_OK;
+}
+
+/* On the set, the solver's gradient gives the same differences as the objective's. So the objective
+ * can fall from z by no more than that linear function can within the limits. */
+static double proven_gap(const SparseProgram *program, const PrimalDual *solver) {
+    double gap = 0;
+    for (size_t j = 0; j < program->form.width; j++) {
+        const double limit = solver->gradient[j] > 0 ? program->lower[j] : program->upper[j];
+        gap += solver->gradient[j] * (solver->z[j] - limit);
+    }
+    return fmax(gap, 0);
+}
+
+static AdabcoStatus start(AdabcoContext *context, const SparseProgram *program,
+                          const double *direction, PrimalDual *solver) {
+    const StandardForm *form = &program->form;
+    ADABCO_TRY(primal_dual_create(context, form, solver));
+    memcpy(solver->z, program->center, form->width * sizeof(double));
+    for (size_t j = 0; j < form->dim; j++) {
+        solver->gradient[j] = form->fixed[j] ? 0 : -direction[j];
+    }
+    return ADABCO_OK;
+}
+
+/* The objective's fall across the Dikin ellipsoid. Removing the gradient's normal part, which may
+ * be far larger, leaves an equivalent objective. */
+static AdabcoStatus measure_fall(PrimalDual *solver, double *fall) {
+    const StandardForm *form = solver->form;
+    const double *scales = solver->space.scales;
+    primal_dual_start(solver, 1);
+    primal_dual_weigh(solver);
+    ADABCO_TRY(null_space_refactor(&solver->space));
+    for (size_t j = 0; j < form->width; j++) {
+        solver->step[j] = scales[j] * solver->gradient[j];
+    }
+    const double whole = adabco_norm(form->width, solver->step);
+    null_space_project(&solver->space, 1, solver->step);
+    *fall = adabco_norm(form->width, solver->step);
+    for (size_t j = 0; *fall <= 1e-14 * whole && j < form->width; j++) {
+        solver->gradient[j] = form->fixed[j] ? 0 : solver->step[j] / scales[j];
+    }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus maximize(AdabcoContext *context, const SparseProgram *program,
+                             const double *direction, double *x, double *gap) {
+    const size_t dim = program->form.dim;
+    PrimalDual solver;
+    double fall = 0;
+    ADABCO_TRY(start(context, program, direction, &solver));
+    ADABCO_TRY(measure_fall(&solver, &fall));
+    memcpy(x, program->center, dim * sizeof *x);
+    *gap = proven_gap(program, &solver);
+    primal_dual_start(&solver, fall);
+    for (int step = 0; fall > 0 && step < STEP_LIMIT; step++) {
+        const AdabcoStatus status = primal_dual_descend(&solver);
+        if (status == ADABCO_FAILED) {
+            break;
+        }
+        ADABCO_TRY(status);
+        const double latest = proven_gap(program, &solver);
+        if (latest < *gap) {
+            *gap = latest;
+            memcpy(x, solver.z, dim * sizeof *x);
+        }
+        const double value = adabco_dot(dim, direction, solver.z);
+        const double rise = fmax(value - adabco_dot(dim, direction, program->center), fall);
+        if (*gap <= TOLERANCE * fmin(rise, fmax(fabs(value), 1e-3 * rise)) ||
+            solver.gap <= EXHAUSTED * rise) {
+            break;
+        }
+    }
+    return ADABCO_OK;
+}
+
+AdabcoStatus sparse_program_maximize(AdabcoContext *context, const SparseProgram *program,
+                                     const double *direction, double *x, double *gap) {
+    AdabcoContext scratch = context_scratch(context);
+    return context_finish(&scratch, context, maximize(&scratch, program, direction, x, gap));
+}
+
+static AdabcoStatus project(AdabcoContext *context, const SparseProgram *program, double *offset) {
+    const size_t dim = program->form.dim;
+    const double square = adabco_dot(dim, offset, offset);
+    PrimalDual solver;
+    ADABCO_TRY(start(context, program, offset, &solver));
+    solver.ridge = 1;
+    primal_dual_start(&solver, square / (double)program->form.count);
+    for (int step = 0; square > 0 && step < STEP_LIMIT; step++) {
+        const AdabcoStatus status = primal_dual_descend(&solver);
+        if (status == ADABCO_FAILED) {
+            break;
+        }
+        ADABCO_TRY(status);
+        /* The squared error is at most twice the duality gap. */
+        if (solver.gap <= 1e-20 * adabco_squared_distance(dim, solver.z, program->center)) {
+            break;
+        }
+    }
+    adabco_add_scaled(dim, solver.z, -1, program->center, offset);
+    return ADABCO_OK;
+}
+
+AdabcoStatus sparse_program_project(AdabcoContext *context, const SparseProgram *program,
+                                    double *offset) {
+    AdabcoContext scratch = context_scratch(context);
+    return context_finish(&scratch, context, project(&scratch, program, offset));
+}
