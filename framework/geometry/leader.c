@@ -76,7 +76,7 @@ AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geomet
     AdabcoLeader *self = *leader = adabco_allocate(context, 1, sizeof *self);
     double *y = adabco_doubles(context, context->body->dim);
     ADABCO_TRY(adabco_allocated(context));
-    *self = (AdabcoLeader){.drift = geometry->drift, .uses_chord = chosen.uses_chord, .y = y};
+    *self = (AdabcoLeader){.drift = geometry->drift, .y = y};
     Objective *objective = &self->objective;
     Barrier *barrier = NULL;
     ADABCO_TRY(geometry_barrier(context, geometry, &barrier));
@@ -86,7 +86,7 @@ AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geomet
     ADABCO_TRY(objective_center(context, objective, chosen.start ? chosen.start : context->start));
     ADABCO_TRY(measure_start(context, self));
     if (!objective->metric->factor->cheap && self->drift > 1) {
-        ADABCO_TRY(reuse_create(context, objective, self->drift, self->uses_chord, &self->reuse));
+        ADABCO_TRY(reuse_create(context, objective, self->drift, &chosen, &self->reuse));
     }
     objective->metric->seconds = 0; /* so far it was set-up */
     if (!geometry->leader) {

@@ -11,7 +11,6 @@ struct AdabcoLeader {
     Estimates estimates; /* whose `linear` is the objective's */
     Reuse *reuse;        /* NULL for a fresh factor every round */
     double drift;
-    bool uses_chord;
 
     double minimum;    /* of R(x) - tilt . (x - centre) */
     double tilt_range; /* the most that -tilt . (x - x_1) reaches on K */

@@ -2,10 +2,11 @@
 
 #include "core/clock.h"
 #include "core/sizes.h"
-#include "linalg/rows.h"
+#include "linalg/matrix.h"
 
 #include <adabco/body.h>
 #include <adabco/kernel.h>
+#include <string.h>
 
 enum { SHORTEST_BLOCK = 4, MOST_BLOCK_NUMBERS = 1 << 23 };
 
@@ -51,6 +52,8 @@ AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
     const size_t capacity =
         smaller(PANEL_WIDTH, SHORTEST_BLOCK + MOST_BLOCK_NUMBERS / (longest + 1));
     metric->rows = rows;
+    metric->spare = adabco_doubles(
+        context, rows && metric->factor->operations->update ? capacity * metric->factor->dim : 0);
     metric->block_products = adabco_doubles(context, capacity * count);
     return reserve_block(context, metric, capacity);
 }
@@ -71,11 +74,29 @@ AdabcoStatus adabco_metric_factor(AdabcoContext *context, AdabcoMetric *metric,
     if (factor->cheap) {
         return factor->operations->compute(context, factor, terms, count);
     }
+    metric->latest.weights = NULL;
     const double start = clock_seconds();
     const AdabcoStatus status = factor->operations->compute(context, factor, terms, count);
     metric->seconds += clock_seconds() - start;
     metric->kept.factorizations++;
     return status;
+}
+
+bool metric_update_rows(const AdabcoContext *context, AdabcoMetric *metric,
+                        const RowChanges *changes) {
+    Factor *factor = metric->factor;
+    metric_discard_draws(metric);
+    metric->latest = *changes;
+    const double start = clock_seconds();
+    const bool done = factor->operations->update(context, factor, metric->rows, changes->count,
+                                                 changes->indices, changes->changes);
+    metric->seconds += clock_seconds() - start;
+    return done;
+}
+
+bool metric_block_is_spent(const AdabcoMetric *metric) {
+    return metric->kept.drawn_until >= metric->kept.block_start + metric->kept.block_length ||
+           metric->kept.block_length == 0;
 }
 
 void adabco_metric_solve(const AdabcoContext *context, AdabcoMetric *metric, const double *b,
@@ -137,6 +158,22 @@ static void make_axes(const AdabcoContext *context, AdabcoMetric *metric) {
     }
 }
 
+/* An updated factor has no F^-T, but F^-T u = A F u, and the products by the rows are known. */
+static void make_duals(const AdabcoContext *context, AdabcoMetric *metric) {
+    const size_t dim = metric->factor->dim, count = metric->kept.block_length;
+    const RowChanges *latest = &metric->latest;
+    memset(metric->duals, 0, count * dim * sizeof(double));
+    rows_add_weighted(metric->rows, latest->weights, count, metric->block_products, metric->duals);
+    adabco_sum_over_ranks(context, metric->duals, count * dim);
+    if (latest->rest->scale > 0) {
+        matrix_multiply(context, latest->rest, 1, dim, count, metric->steps, metric->spare);
+        adabco_add_scaled(count * dim, metric->duals, 1, metric->spare, metric->duals);
+    }
+    for (size_t k = 0; k < count; k++) {
+        hull_flatten(metric->factor->hull, dim, metric->duals + k * dim);
+    }
+}
+
 /* It is always made whole: a product's last bits depend on its width. */
 AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
     Factor *factor = metric->factor;
@@ -157,6 +194,9 @@ AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
     if (metric->rows) {
         rows_apply_block(context, metric->rows, count, metric->steps, metric->block_products);
     }
+    if (metric->latest.weights) {
+        make_duals(context, metric);
+    }
     return ADABCO_OK;
 }
 
@@ -164,7 +204,9 @@ AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
 static size_t block_length(const AdabcoContext *context, const AdabcoMetric *metric) {
     const uint64_t age = metric->round - metric->kept.factor_round;
     const uint64_t life = age > metric->kept.last_life ? age : metric->kept.last_life;
-    const size_t length = life < SHORTEST_BLOCK ? life + 1 : SHORTEST_BLOCK * (1 + life / 16);
+    const size_t length = metric->kept.chosen_length ? metric->kept.chosen_length
+                          : life < SHORTEST_BLOCK    ? life + 1
+                                                     : SHORTEST_BLOCK * (1 + life / 16);
     const uint64_t left = context->rounds > metric->round ? context->rounds - metric->round : 0;
     return smaller(smaller(length, metric->capacity), left + 1);
 }
@@ -175,6 +217,7 @@ static AdabcoStatus draw_from_block(AdabcoContext *context, AdabcoMetric *metric
         metric->kept.block_length = block_length(context, metric);
         ADABCO_TRY(metric_reload_block(context, metric));
     }
+    metric->kept.drawn_until = index + 1;
     const size_t place = index - metric->kept.block_start;
     metric->step = metric->steps + place * metric->factor->dim;
     metric->dual = metric->duals + place * metric->factor->dim;

@@ -9,8 +9,19 @@
 typedef struct {
     uint64_t block_start, block_length;
     uint64_t factor_round, last_life; /* the rounds that the previous factor served */
+    uint64_t drawn_until;             /* the index after the latest draw's */
+    uint64_t chosen_length;           /* of the next block; 0 to judge by the factor's life */
     uint64_t factorizations;          /* unless they are cheap */
 } MetricCounts;
+
+/* A metric that is the sum of weights[i] a_i a_i' over `rows`, plus `rest`, in which the weights of
+ * some rows have just changed. `weights` and `rest` must last until the next change. */
+typedef struct {
+    size_t count;
+    const uint32_t *indices;
+    const double *changes, *weights;
+    const AdabcoMatrix *rest;
+} RowChanges;
 
 /* Directions do not depend on feedback, so a factor that will serve many rounds makes a block of
  * them at once, by matrix products. */
@@ -26,8 +37,9 @@ struct AdabcoMetric {
     const double *step, *dual, *products;
 
     const AdabcoRows *rows;
+    RowChanges latest; /* since the factorisation; its `weights` are NULL if there were none */
     size_t capacity;
-    double *steps, *duals, *block_products;
+    double *steps, *duals, *block_products, *spare;
     double *spectrum;
 
     double seconds; /* in the factorisations that are counted */
@@ -41,6 +53,13 @@ AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,
 /* From now on draws come in blocks, with their products by `rows` unless that is NULL. */
 AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
                                const AdabcoRows *rows);
+
+/* For a factor with `update`. Returns false if the metric must be factored again instead. */
+bool metric_update_rows(const AdabcoContext *context, AdabcoMetric *metric,
+                        const RowChanges *changes);
+
+/* Whether the block has no further draws. */
+bool metric_block_is_spent(const AdabcoMetric *metric);
 
 /* To be called when the factor is changed other than by adabco_metric_factor. */
 void metric_discard_draws(AdabcoMetric *metric);

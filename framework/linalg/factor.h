@@ -83,6 +83,12 @@ typedef struct {
      * false, and changes nothing, if cancellation would cost too much accuracy. */
     bool (*shift)(Factor *factor, double amount);
 
+    /* Adds changes[k] a a' to the metric, for the rows a of the given indices. Returns false, and
+     * needs a `compute`, if the result is not positive definite. Until the next `compute`, `sample`
+     * gives no duals, `shift` fails, `spectrum` stays as it was, and `axis` may not be called. */
+    bool (*update)(const AdabcoContext *context, Factor *factor, const AdabcoRows *rows,
+                   size_t count, const uint32_t *indices, const double *changes);
+
     const FusedOperations *fused;
 } FactorOperations;
 

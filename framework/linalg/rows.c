@@ -207,6 +207,19 @@ ADABCO_KERNEL static void weigh(size_t count, double scale, const double *weight
     }
 }
 
+void rows_add_weighted(const AdabcoRows *rows, const double *weights, size_t count,
+                       const double *products, double *out) {
+    for (size_t from = 0; from < rows->held; from += CHUNK) {
+        const size_t height = smaller(CHUNK, rows->held - from), first = rows->first + from;
+        for (size_t j = 0; j < count; j++) {
+            memcpy(rows->work + j * height, products + j * rows->count + first,
+                   height * sizeof *products);
+            weigh(height, 1, weights + first, rows->work + j * height);
+        }
+        add_combinations(rows, from, height, count, rows->work, out);
+    }
+}
+
 void rows_add_gram_product(const AdabcoRows *rows, double scale, const double *weights,
                            size_t width, const double *panel, double *out) {
     /* A short chunk is still in cache for the second of two matrix-vector products. */

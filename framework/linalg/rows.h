@@ -17,6 +17,11 @@ size_t rows_read_local(const AdabcoRows *rows, size_t row, size_t *columns, doub
 void rows_apply_block(const AdabcoContext *context, const AdabcoRows *rows, size_t count,
                       const double *vectors, double *products);
 
+/* out += this rank's share of the sum of weights[i] products[i] a_i, for at most PANEL_WIDTH
+ * vectors of products, one after another. */
+void rows_add_weighted(const AdabcoRows *rows, const double *weights, size_t count,
+                       const double *products, double *out);
+
 /* Work on many vectors is done in panels of at most this many. */
 enum { PANEL_WIDTH = 128 };
 

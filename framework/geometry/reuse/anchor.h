@@ -54,6 +54,9 @@ void anchor_measure_slacks(Anchor *anchor, Range ratios, double max_radius);
 AdabcoStatus anchor_measure_curvature(AdabcoContext *context, Anchor *anchor,
                                       const Objective *objective);
 
+/* Measures the ratios of `slacks` to the anchor's. */
+void anchor_compare_slacks(Anchor *anchor);
+
 /* A lies between these multiples of the anchor's metric. */
 Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta);
 

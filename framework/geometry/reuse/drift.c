@@ -14,7 +14,7 @@ void anchor_measure_slacks(Anchor *anchor, Range ratios, double max_radius) {
                                : INFINITY;
 }
 
-ADABCO_KERNEL static void compare_slacks(Anchor *anchor) {
+ADABCO_KERNEL void anchor_compare_slacks(Anchor *anchor) {
     const double *slacks = anchor->slacks, *inverses = anchor->inverse_slacks;
     const double *inverse_lengths = anchor->inverse_lengths;
     const size_t count = anchor->facets.count;
@@ -67,7 +67,7 @@ AdabcoStatus anchor_measure_point(AdabcoContext *context, Anchor *anchor, Object
     anchor->kept.barrier = INFINITY;
     if (anchor->facets.count > 0) {
         ADABCO_TRY(anchor_find_slacks(context, anchor, objective->x, anchor->slacks));
-        compare_slacks(anchor);
+        anchor_compare_slacks(anchor);
     }
     if (objective->barrier->traits.logarithmic) {
         return ADABCO_OK;

@@ -4,24 +4,46 @@
 static const double TOLERANCE = 0.02;
 
 /* The tracker's error, likewise: so much for each root dimension, up to a limit. */
-static const double TRACKING_RATE = 0.03, LARGEST_TRACKING_ERROR = 0.25;
+static const double TRACKING_RATE = 0.03, TRACKING_SHARE = 0.25;
+
+/* A delta above 1 allows a larger error still, up to so much for each root dimension. */
+static const double CHORD_TRACKING_RATE = 0.06;
+
+/* The next block of draws is so much longer than one that was used up, or than the part that was
+ * used of one that ended early. */
+static const double BLOCK_GROWTH = 1.06, BLOCK_CUT = 0.8;
 
 /* An anchor bounds the true decrement only while the metric keeps this share of the anchor's. */
 static const double LEAST_CERTIFYING = 0.1;
 
 enum { MOST_RENEWALS = 20, MOST_CORRECTIONS = 30 };
 
+/* The trace of a dense matrix would cost as much after each update as a renewal does. */
+static bool can_refresh(const Factor *factor, const AdabcoLeaderOptions *options) {
+    const AdabcoMatrix *traced = options->metric.traced;
+    return factor->operations->update && !factor->needs_spectrum &&
+           (!traced || adabco_matrix_is_structured(traced));
+}
+
 AdabcoStatus reuse_create(AdabcoContext *context, Objective *objective, double drift,
-                          bool uses_chord, Reuse **reuse) {
+                          const AdabcoLeaderOptions *options, Reuse **reuse) {
+    const bool uses_chord = options->uses_chord;
     Reuse *self = *reuse = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));
     self->objective = objective;
     self->drift = drift;
     ADABCO_TRY(anchor_create(context, objective, !uses_chord, &self->anchor));
-    self->curvature_limit = pow(drift, anchor_can_shift(&self->anchor) ? 0.25 : 0.6);
+    self->curvature_limit = pow(drift, 0.6);
+    self->shift_limit = pow(drift, 0.25);
+    const double root = sqrt((double)context->body->intrinsic_dim);
+    self->largest_error = fmax(TRACKING_SHARE, uses_chord ? CHORD_TRACKING_RATE * root : 0);
     if (objective->barrier->traits.logarithmic && objective->method == METHOD_PRIMAL &&
         objective->curvature.form <= CURVATURE_FIXED) {
         ADABCO_TRY(tracker_create(context, &self->anchor, &self->tracker));
+    }
+    if (self->tracker && uses_chord && can_refresh(objective->metric->factor, options)) {
+        ADABCO_TRY(refresh_create(context, &self->anchor, &self->refresh));
+        objective->metric->kept.chosen_length = 1;
     }
     return metric_use_blocks(context, objective->metric,
                              self->tracker || uses_chord ? self->anchor.facets.rows : NULL);
@@ -32,6 +54,9 @@ static AdabcoStatus renew(AdabcoContext *context, Reuse *self, double eta) {
     if (self->tracker) { /* it moves the iterate without telling the barrier */
         ADABCO_TRY(objective_reload(context, self->objective));
     }
+    if (self->refresh) {
+        refresh_restart(self->refresh, self->objective->metric->round);
+    }
     return anchor_renew(context, &self->anchor, self->objective, eta, self->solved_scale);
 }
 
@@ -41,8 +66,11 @@ static AdabcoStatus follow_curvature(AdabcoContext *context, Reuse *self, double
                                      bool *serves) {
     const Objective *objective = self->objective;
     ADABCO_TRY(anchor_measure_curvature(context, &self->anchor, objective));
-    *serves = anchor_curvature_drift(&self->anchor, objective, eta) <= self->curvature_limit;
-    if (*serves || !anchor_can_shift(&self->anchor)) {
+    const bool shifts =
+        anchor_can_shift(&self->anchor) && !(self->refresh && refresh_has_begun(self->refresh));
+    *serves = anchor_curvature_drift(&self->anchor, objective, eta) <=
+              (shifts ? self->shift_limit : self->curvature_limit);
+    if (*serves || !shifts) {
         return ADABCO_OK;
     }
     metric_discard_draws(objective->metric);
@@ -50,14 +78,41 @@ static AdabcoStatus follow_curvature(AdabcoContext *context, Reuse *self, double
                         self->drift * self->drift, serves);
 }
 
+static bool is_within(const Reuse *self, double eta, double limit) {
+    const Range drift = anchor_drift(&self->anchor, self->objective, eta);
+    return drift.least * limit >= 1 && drift.greatest <= limit;
+}
+
+/* An update discards the block of draws. So it waits for the block's end, unless the metric drifts
+ * twice as far as would call for one; and blocks are as long as that usually allows. */
+static bool follow_slacks(const AdabcoContext *context, Reuse *self, double eta) {
+    AdabcoMetric *metric = self->objective->metric;
+    const double limit = self->drift * self->drift;
+    const double used = (double)(metric->kept.drawn_until - metric->kept.block_start);
+    if (!metric_block_is_spent(metric)) {
+        if (is_within(self, eta, limit * limit)) {
+            return true;
+        }
+        metric->kept.chosen_length = (uint64_t)fmax(1, BLOCK_CUT * used);
+    } else if (metric->kept.block_length > 0) {
+        const bool late = !is_within(self, eta, limit * limit);
+        metric->kept.chosen_length = (uint64_t)(late ? used : BLOCK_GROWTH * used + 1);
+    }
+    return is_within(self, eta, limit) ||
+           (refresh_rows(context, self->refresh, self->drift, metric->round) &&
+            is_within(self, eta, limit * limit));
+}
+
 AdabcoStatus reuse_prepare(AdabcoContext *context, Reuse *reuse, double eta, double *max_radius) {
     bool serves = false;
     if (reuse->anchor.kept.exists) {
         ADABCO_TRY(follow_curvature(context, reuse, eta, &serves));
     }
-    const Range drift = anchor_drift(&reuse->anchor, reuse->objective, eta);
-    const double limit = reuse->drift * reuse->drift;
-    if (!(serves && drift.least * limit >= 1 && drift.greatest <= limit)) {
+    if (serves) {
+        serves = reuse->refresh ? follow_slacks(context, reuse, eta)
+                                : is_within(reuse, eta, reuse->drift * reuse->drift);
+    }
+    if (!serves) {
         ADABCO_TRY(renew(context, reuse, eta));
     }
     *max_radius = anchor_max_radius(&reuse->anchor);
@@ -114,7 +169,8 @@ static AdabcoStatus converge(AdabcoContext *context, Reuse *self, double toleran
     for (int corrections = 0; corrections < MOST_CORRECTIONS; corrections++) {
         ADABCO_TRY(tracker_correct(context, self->tracker, objective));
         const double error = tracker_error(self->tracker);
-        if (error <= (solved ? LARGEST_TRACKING_ERROR : tolerance)) {
+        if (tracker_is_within(self->tracker,
+                              solved ? fmax(tolerance, TRACKING_SHARE) : tolerance)) {
             return ADABCO_OK;
         }
         const bool slow = !(error < best / 2);
@@ -123,7 +179,8 @@ static AdabcoStatus converge(AdabcoContext *context, Reuse *self, double toleran
         fresh = slow;
         if (solved) {
             ADABCO_TRY(objective_reload(context, objective));
-            ADABCO_TRY(objective_minimize(context, objective, objective->eta, tolerance));
+            ADABCO_TRY(objective_minimize(context, objective, objective->eta,
+                                          fmin(tolerance, TRACKING_SHARE)));
         }
         if (slow) {
             ADABCO_TRY(renew(context, self, objective->eta));
@@ -139,9 +196,10 @@ AdabcoStatus reuse_follow(AdabcoContext *context, Reuse *reuse, const double *al
         return eta > 0 ? solve(context, reuse, eta, delta) : ADABCO_OK;
     }
     const double root = sqrt((double)context->body->intrinsic_dim);
-    const double tolerance = fmin(delta, 1) * fmin(LARGEST_TRACKING_ERROR, TRACKING_RATE * root);
+    const double tolerance =
+        fmin(reuse->largest_error, delta * fmin(TRACKING_SHARE, TRACKING_RATE * root));
     ADABCO_TRY(tracker_follow(context, reuse->tracker, reuse->objective, along, eta));
-    return eta > 0 && !(tracker_error(reuse->tracker) <= tolerance)
+    return eta > 0 && !tracker_is_within(reuse->tracker, tolerance)
                ? converge(context, reuse, tolerance)
                : ADABCO_OK;
 }
@@ -179,6 +237,9 @@ void reuse_visit(Reuse *reuse, AdabcoSnapshot *snapshot) {
     if (reuse->tracker) {
         tracker_visit(reuse->tracker, snapshot);
     }
+    if (reuse->refresh) {
+        refresh_visit(reuse->refresh, snapshot);
+    }
     if (reuse_lag(reuse)) {
         adabco_keep(snapshot, reuse->objective->step, reuse->objective->dim * sizeof(double));
     }
@@ -188,6 +249,9 @@ AdabcoStatus reuse_reload(AdabcoContext *context, Reuse *reuse) {
     AdabcoMetric *metric = reuse->objective->metric;
     const MetricCounts counts = metric->kept;
     ADABCO_TRY(anchor_reload(context, &reuse->anchor));
+    if (reuse->refresh) {
+        ADABCO_TRY(refresh_reload(context, reuse->refresh));
+    }
     metric->kept = counts;
     return metric_reload_block(context, metric);
 }

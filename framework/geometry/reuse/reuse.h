@@ -2,21 +2,24 @@
 #ifndef GEOMETRY_REUSE_REUSE_H
 #define GEOMETRY_REUSE_REUSE_H
 
+#include "geometry/reuse/refresh.h"
 #include "geometry/reuse/tracker.h"
 
 typedef struct {
     Objective *objective;
     Anchor anchor;
     Tracker *tracker; /* NULL where the minimiser is found by calls to the barrier */
+    Refresh *refresh; /* NULL where the factor is only ever renewed whole */
 
     double drift;
-    double curvature_limit; /* on anchor_curvature_drift */
-    double solved_scale;    /* of the curvature, at the latest solve */
+    double curvature_limit, shift_limit; /* on anchor_curvature_drift */
+    double largest_error;                /* of the tracker */
+    double solved_scale;                 /* of the curvature, at the latest solve */
 } Reuse;
 
-/* The objective must be at its first minimiser. `uses_chord` is the leader's option. */
+/* The objective must be at its first minimiser. The options are the leader's. */
 AdabcoStatus reuse_create(AdabcoContext *context, Objective *objective, double drift,
-                          bool uses_chord, Reuse **reuse);
+                          const AdabcoLeaderOptions *options, Reuse **reuse);
 
 /* Renews the factor if it no longer serves, once the round's curvature has been added. */
 AdabcoStatus reuse_prepare(AdabcoContext *context, Reuse *reuse, double eta, double *max_radius);

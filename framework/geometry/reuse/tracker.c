@@ -16,6 +16,9 @@
 /* A move that takes a slack below this share of the anchor's is not trusted. */
 static const double LEAST_RATIO = 0.2;
 
+/* Nor is one that takes a product s z below this. */
+static const double LEAST_PRODUCT = 0.5;
+
 /* Rounding errors in s and z add up, so they are recomputed at least this often. */
 enum { CORRECTION_INTERVAL = 512 };
 
@@ -32,7 +35,7 @@ struct Tracker {
 
     struct {
         double error; /* the root of |s z - 1|^2 + e'Me / c */
-        double null_weight;
+        double least_product, null_weight;
         uint64_t rounds_left; /* rounds left before a correction is due; 0 if z is not feasible */
     } kept;
 };
@@ -71,7 +74,7 @@ typedef struct {
 } Move;
 
 /* Returns |s z - 1|^2, or infinity if the move went too far. */
-ADABCO_KERNEL static double move_slacks(const Tracker *self, Move move) {
+ADABCO_KERNEL static double move_slacks(Tracker *self, Move move) {
     double *slacks = self->anchor->slacks, *multipliers = self->multipliers;
     const double *inverses = self->anchor->inverse_slacks;
     const double *inverse_lengths = self->anchor->inverse_lengths;
@@ -79,8 +82,8 @@ ADABCO_KERNEL static double move_slacks(const Tracker *self, Move move) {
     const double *null = self->null_multipliers;
     const double weight = move.estimate.weight, shrink = move.shrink, gain = move.gain;
     const size_t count = self->count;
-    double least = 1, greatest = 1, radius = 1, squares = 0;
-#pragma omp simd reduction(min : least, radius) reduction(max : greatest) reduction(+ : squares)
+    double least = 1, greatest = 1, radius = 1, squares = 0, least_product = 1;
+#pragma omp simd reduction(min : least, radius, least_product) reduction(max : greatest) reduction(+ : squares)
     for (size_t i = 0; i < count; i++) {
         const double push = weight * products[i];
         const double slack = slacks[i] + gain * (push + shrink * outward[i]);
@@ -90,11 +93,13 @@ ADABCO_KERNEL static double move_slacks(const Tracker *self, Move move) {
         slacks[i] = slack;
         multipliers[i] = multiplier;
         squares += (slack * multiplier - 1) * (slack * multiplier - 1);
+        least_product = slack * multiplier < least_product ? slack * multiplier : least_product;
         least = ratio < least ? ratio : least;
         greatest = ratio > greatest ? ratio : greatest;
         radius = limit < radius ? limit : radius;
     }
     anchor_measure_slacks(self->anchor, (Range){least, greatest}, radius);
+    self->kept.least_product = least_product;
     return least >= LEAST_RATIO && squares < INFINITY ? squares : INFINITY;
 }
 
@@ -183,10 +188,14 @@ double tracker_error(const Tracker *tracker) {
     return tracker->kept.error;
 }
 
-/* p - 1 - log p <= (p - 1)^2 / (2 min(p, 1)), and no product s z is below 1 - error. */
+bool tracker_is_within(const Tracker *tracker, double tolerance) {
+    return tracker->kept.error <= tolerance && tracker->kept.least_product >= LEAST_PRODUCT;
+}
+
+/* p - 1 - log p <= (p - 1)^2 / (2 min(p, 1)), and no product s z is below either of these. */
 double tracker_gap(const Tracker *tracker) {
     const double error = tracker->kept.error;
-    return error * error / (2 * (1 - error));
+    return error * error / (2 * fmax(1 - error, LEAST_PRODUCT));
 }
 
 void tracker_visit(Tracker *tracker, AdabcoSnapshot *snapshot) {

@@ -17,9 +17,10 @@ AdabcoStatus tracker_follow(AdabcoContext *context, Tracker *tracker, Objective 
 /* Takes a preconditioned step against the true residual. */
 AdabcoStatus tracker_correct(AdabcoContext *context, Tracker *tracker, Objective *objective);
 
-/* About the iterate's local distance from the minimiser, and a proven bound on how far its
- * objective is above the minimum. */
+/* About the iterate's local distance from the minimiser; whether that is small enough; and then, a
+ * proven bound on how far its objective is above the minimum. */
 double tracker_error(const Tracker *tracker);
+bool tracker_is_within(const Tracker *tracker, double tolerance);
 double tracker_gap(const Tracker *tracker);
 
 void tracker_visit(Tracker *tracker, AdabcoSnapshot *snapshot);

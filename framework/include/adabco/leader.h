@@ -37,7 +37,7 @@ typedef struct {
     const double *start;              /* x_1, inside K; else the job's `start`, else argmin R */
 
     /* The chord will limit delta. Then max_radius is a cautious bound, which saves measuring every
-     * facet against a dense factor. */
+     * facet against a dense factor, and lets that factor be updated a few rows at a time. */
     bool uses_chord;
 } AdabcoLeaderOptions;
 
@@ -48,7 +48,7 @@ AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geomet
 /* x_t. An update may move it to another address. */
 const double *adabco_leader_point(const AdabcoLeader *leader);
 
-/* A, or a matrix within a factor geometry.drift^2 of it. */
+/* A, or a matrix within a factor geometry.drift^2 of it; with `uses_chord`, geometry.drift^4. */
 AdabcoMetric *adabco_leader_metric(AdabcoLeader *leader);
 
 /* Begins a round, counted from 1: adds the Q_t of `constants`, which may be NULL for none, and

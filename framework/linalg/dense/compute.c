@@ -204,6 +204,9 @@ AdabcoStatus dense_factor_compute(AdabcoContext *context, Factor *base, const Ad
                                   size_t count) {
     DenseFactor *factor = (DenseFactor *)base;
     memset(&factor->known, 0, sizeof factor->known);
+    factor->updated = false;
+    factor->scales = factor->root_values;
+    factor->shape = factor->scales ? SHAPE_FULL : SHAPE_UPPER;
     if (factor->n == 0) {
         return ADABCO_OK;
     }

@@ -112,6 +112,11 @@ static void sample_panel(const AdabcoContext *context, DenseFactor *factor, size
             normalize(factor->n, u);
         }
     }
+    if (factor->updated) {
+        memcpy(factor->panel, steps, width * dim * sizeof *steps);
+        dense_root_apply(context, factor, width, factor->panel, steps);
+        return;
+    }
     if (factor->base.kind == FACTOR_EIGEN) {
         apply_basis(context, factor, 'T', width, steps, factor->panel);
         for (size_t j = 0; j < width; j++) {
@@ -137,12 +142,12 @@ static AdabcoStatus sample(AdabcoContext *context, Factor *base, size_t count, d
 
 static void spectrum(const Factor *base, double *eigenvalues) {
     const DenseFactor *factor = (const DenseFactor *)base;
-    memcpy(eigenvalues, factor->scales, factor->n * sizeof *eigenvalues);
+    memcpy(eigenvalues, factor->root_values, factor->n * sizeof *eigenvalues);
 }
 
 static double root_trace(const Factor *base) {
     const DenseFactor *factor = (const DenseFactor *)base;
-    return adabco_sum(factor->n, factor->scales);
+    return adabco_sum(factor->n, factor->root_values);
 }
 
 /* The probe fixes the eigenvector's sign, which would otherwise depend on the process grid. */
@@ -178,7 +183,7 @@ static AdabcoStatus row_lengths(AdabcoContext *context, Factor *base, const Adab
 static bool shift(Factor *base, double amount) {
     DenseFactor *factor = (DenseFactor *)base;
     const double *scales = factor->unshifted_scales;
-    if (!(1 + amount * scales[0] * scales[0] >= LEAST_SHIFTED_SHARE)) {
+    if (factor->updated || !(1 + amount * scales[0] * scales[0] >= LEAST_SHIFTED_SHARE)) {
         return false;
     }
     for (size_t i = 0; i < factor->n; i++) {
@@ -190,7 +195,8 @@ static bool shift(Factor *base, double amount) {
 
 #define DENSE_OPERATIONS                                                                           \
     .compute = dense_factor_compute, .solve = solve, .solve_block = solve_block,                   \
-    .trace = dense_factor_trace, .sample = sample, .row_lengths = row_lengths
+    .trace = dense_factor_trace, .sample = sample, .row_lengths = row_lengths,                     \
+    .update = dense_factor_update
 
 static const FactorOperations CHOLESKY = {DENSE_OPERATIONS};
 static const FactorOperations EIGEN = {DENSE_OPERATIONS, .spectrum = spectrum,
@@ -246,7 +252,7 @@ static AdabcoStatus allocate(AdabcoContext *context, DenseFactor *factor) {
     const size_t n = factor->n, dim = factor->base.dim;
     ADABCO_TRY(cyclic_create(context, n, &factor->basis));
     if (factor->base.kind == FACTOR_EIGEN) {
-        factor->scales = adabco_doubles(context, n);
+        factor->scales = factor->root_values = adabco_doubles(context, n);
         factor->unshifted_scales = adabco_doubles(context, n);
         ADABCO_TRY(eigen_solver_create(context, &factor->basis, &factor->solver));
     } else {

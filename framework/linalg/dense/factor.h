@@ -13,7 +13,9 @@ typedef struct {
     Cyclic basis; /* G = basis diag(scales) */
     Shape shape;
     double *scales; /* NULL for ones */
-    double *unshifted_scales;
+    double *root_values,
+        *unshifted_scales; /* eigen: `scales` until an update, and before a shift */
+    bool updated;          /* F itself is G */
 
     Cyclic triangle;    /* Cholesky: R */
     EigenSolver solver; /* eigen */
@@ -33,6 +35,8 @@ typedef struct {
 
 AdabcoStatus dense_factor_compute(AdabcoContext *context, Factor *base, const AdabcoMatrix *terms,
                                   size_t count);
+bool dense_factor_update(const AdabcoContext *context, Factor *base, const AdabcoRows *rows,
+                         size_t count, const uint32_t *indices, const double *changes);
 AdabcoStatus dense_factor_trace(AdabcoContext *context, Factor *base, const AdabcoMatrix *matrix,
                                 double *trace);
 
