@@ -6,7 +6,7 @@
 #SBATCH --ntasks=64
 #SBATCH --mem-per-cpu=1G
 #SBATCH --time=04:00:00
-#SBATCH --signal=USR1@120
+#SBATCH --signal=B:USR1@120
 #SBATCH --requeue
 #SBATCH --open-mode=append
 set -u
@@ -15,14 +15,27 @@ shift
 
 # A job that Slurm has restarted goes on with its archive. A new job never takes over an old one.
 restarts=${SLURM_RESTART_COUNT:-0}
+words=(run "$@" -o "$archive")
 if ((restarts > 0 || $# == 0)) && [[ -e $archive ]]; then
-  srun --mpi=pmix "${ADABCO:-adabco}" resume "$archive"
-else
-  srun --mpi=pmix "${ADABCO:-adabco}" run "$@" -o "$archive"
+  words=(resume "$archive")
 fi
-status=$?
 
-# 75: stopped at a checkpoint, here by the signal two minutes before the time limit.
+# The signal comes to this script two minutes before the time limit, and srun passes it on.
+srun --mpi=pmix "${ADABCO:-adabco}" "${words[@]}" &
+launcher=$!
+trap 'signalled=1; kill -USR1 $launcher' USR1
+wait $launcher
+status=$?
+if [[ ${signalled:-} ]]; then
+  wait $launcher
+  status=$?
+  # When a rank leaves in the middle of a long step, Slurm kills the others.
+  if ((status == 137)) && [[ -e $archive ]]; then
+    status=75
+  fi
+fi
+
+# 75: stopped, and ready to be resumed.
 if ((status == 75 && restarts < ${ADABCO_MOST_RESTARTS:-50})); then
   scontrol requeue "$SLURM_JOB_ID"
 fi

@@ -12,6 +12,14 @@ set(test_environment
     XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state
     ADABCO_BUILD=${PROJECT_BINARY_DIR} ADABCO_SOURCE=${PROJECT_SOURCE_DIR})
 
+# Under the sanitizers a report must not look like the status 1 that many tests expect. MPI never
+# frees its memory, and the mocks are preloaded ahead of ASan.
+set(unit_environment ${test_environment})
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  list(APPEND test_environment UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+       ASAN_OPTIONS=exitcode=99:detect_leaks=0:verify_asan_link_order=0:allocator_may_return_null=1)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support OBJECT ${support_sources})
 target_include_directories(test_support PUBLIC .)
@@ -27,7 +35,7 @@ foreach(suite ${suites})
   if(suite MATCHES "^unit/")
     add_dependencies(unit_tests ${name})
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT "${test_environment}")
+    set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT "${unit_environment}")
   else()
     foreach(ranks 1 2 3 4)
       add_test(NAME ${name}_${ranks}

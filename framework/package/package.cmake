@@ -24,7 +24,8 @@ install(FILES ${generated}/adabco.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconf
 
 set(data_directory ${CMAKE_INSTALL_DATADIR}/adabco)
 install(DIRECTORY jobs DESTINATION ${data_directory} USE_SOURCE_PERMISSIONS
-        PATTERN quickstart EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN *.h5 EXCLUDE)
+        PATTERN quickstart EXCLUDE PATTERN install-without-root EXCLUDE
+        PATTERN __pycache__ EXCLUDE PATTERN *.h5 EXCLUDE)
 install(DIRECTORY barriers/examples DESTINATION ${data_directory}/barriers)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)

@@ -10,7 +10,7 @@ cd "$work"
 
 job=(--plugin "$build/tests/plugins/scripted.so" loss.kind=scripted domain.dim=40 loss.pause=0.05)
 small=(--parsable --time=1 --nodes=1)
-sweep=$(sbatch "${small[@]}" --ntasks=3 --mem-per-cpu=0 --signal=USR1@30 \
+sweep=$(sbatch "${small[@]}" --ntasks=3 --mem-per-cpu=0 --signal=B:USR1@30 \
   "$source/jobs/sweep.sbatch" sweep.h5 "${job[@]}" rounds=600 replicates=5)
 dense=$(sbatch "${small[@]}" --ntasks-per-node=2 --signal=B:USR1@30 --dependency="afterany:$sweep" \
   "$source/jobs/dense.sbatch" dense.h5 "${job[@]}" rounds=1200 geometry.factor=eigen)

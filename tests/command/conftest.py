@@ -1,10 +1,23 @@
-"""Fixtures that several test files use."""
+"""Fixtures that several test files use, and a way to run a sample of the tests."""
+import collections
 import io
+import os
 import re
 from xml.etree import ElementTree
 
 import pytest
 from harness import adabco
+
+
+def pytest_collection_modifyitems(items):
+    """ADABCO_CASES=N keeps N evenly spaced cases of each test, the last among them."""
+    most = int(os.environ.get("ADABCO_CASES", 0))
+    if most:
+        tests = collections.defaultdict(list)
+        for item in items:
+            tests[item.nodeid.partition("[")[0]].append(item)
+        kept = {cases[-1 - k * len(cases) // most] for cases in tests.values() for k in range(most)}
+        items[:] = [item for item in items if item in kept]
 
 
 @pytest.fixture
