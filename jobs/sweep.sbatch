@@ -23,14 +23,17 @@ fi
 # The signal comes to this script two minutes before the time limit, and srun passes it on.
 srun --mpi=pmix "${ADABCO:-adabco}" "${words[@]}" &
 launcher=$!
+start=$(date +%s)
 trap 'signalled=1; kill -USR1 $launcher' USR1
 wait $launcher
 status=$?
 if [[ ${signalled:-} ]]; then
   wait $launcher
   status=$?
-  # When a rank leaves in the middle of a long step, Slurm kills the others.
-  if ((status == 137)) && [[ -e $archive ]]; then
+  # When a rank leaves in the middle of a long step, Slurm kills the others. An archive that is
+  # older than this new job is one that it had yet to replace.
+  written=$(stat -c %Y "$archive" 2>/dev/null)
+  if ((status == 137)) && [[ ${words[0]} == resume || ${written:-0} -ge $start ]]; then
     status=75
   fi
 fi
