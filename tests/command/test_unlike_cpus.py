@@ -59,32 +59,41 @@ def test_verify_takes_the_archives_blas_settings(path, variable, value):
     assert "Identical to the archive: 1" in adabco("verify", path).stdout
 
 
-@pytest.fixture(scope="module")
-def chaotic(tmp_path_factory):
-    """As if from another CPU. The default algorithm amplifies rounding at this loss's kinks."""
-    path = tmp_path_factory.mktemp("chaotic") / "out.h5"
-    job = ["domain.kind=random-polytope", "domain.dim=8", "domain.facets=30", "loss.kind=absolute"]
-    job += ["rounds=5000", "record.every=10"]
-    adabco("run", *job, "-o", path, env={**os.environ, "OPENBLAS_CORETYPE": "Nehalem"})
+def from_another_cpu(path, *keys):
+    job = ["domain.kind=random-polytope", "domain.dim=8", "domain.facets=30", "record.every=10"]
+    adabco("run", *job, *keys, "-o", path, env={**os.environ, "OPENBLAS_CORETYPE": "Nehalem"})
     with h5py.File(path, "r+") as archive:
         archive.attrs.modify("cpu", "an abacus")
     return path
 
 
+@pytest.fixture(scope="module")
+def archives(tmp_path_factory):
+    """Steps that are too long for the loss's curvature amplify rounding, and so may its kinks."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    unstable = ["algorithm.kind=two-point", "algorithm.step=0.3", "rounds=10000"]
+    return {
+        "unstable": from_another_cpu(folder / "a.h5", *unstable),
+        "default": from_another_cpu(folder / "b.h5", "loss.kind=absolute", "rounds=5000"),
+    }
+
+
 @x86
-def test_a_run_that_amplifies_rounding_is_checked_in_part(chaotic):
-    assert "amplify rounding: 1" in adabco("verify", chaotic).stdout
-    adabco("verify", chaotic, "--tolerance", 1e-6, status=1)
+def test_a_run_that_amplifies_rounding_is_checked_in_part(archives):
+    assert "amplify rounding: 1" in adabco("verify", archives["unstable"]).stdout
+    adabco("verify", archives["unstable"], "--tolerance", 1e-6, status=1)
+    adabco("verify", archives["default"])
 
 
 @x86
 @pytest.mark.parametrize(
-    "name, row",
-    [(name, 3) for name in ("x", "y", "eta", "bound", "regret")]
-    + [(name, -1) for name in ("y", "loss", "feedback", "cumulative_loss", "regret")],
+    "kind, name, row",
+    [("default", name, 3) for name in ("x", "y", "eta", "bound", "regret")]
+    + [("default", "y", -1)]
+    + [("unstable", name, -1) for name in ("loss", "feedback", "cumulative_loss", "regret")],
 )
-def test_such_a_run_is_still_found_wrong(chaotic, path, name, row):
-    shutil.copy(chaotic, path)
+def test_such_a_run_is_still_found_wrong(archives, path, kind, name, row):
+    shutil.copy(archives[kind], path)
     with edited(path, 0) as run:
         run[name][row] += 0.01 * (1 + np.abs(run[name][row]))
     assert "run 0: " in adabco("verify", path, status=1).stderr
