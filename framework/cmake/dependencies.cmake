@@ -17,16 +17,14 @@ find_package(LibArchive REQUIRED)
 find_library(AMD_LIBRARY amd REQUIRED)
 find_library(LDL_LIBRARY ldl REQUIRED)
 find_path(SUITESPARSE_INCLUDE_DIR ldl.h PATH_SUFFIXES suitesparse REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(adabco_dependencies INTERFACE)
 target_include_directories(adabco_dependencies SYSTEM INTERFACE ${HDF5_INCLUDE_DIRS}
-                           ${CSV_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+                           ${XXHASH_INCLUDE_DIR})
 target_link_libraries(adabco_dependencies INTERFACE ${SCALAPACK_LIBRARY} LAPACK::LAPACK MPI::MPI_C
                       ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} PkgConfig::YAML PkgConfig::JANSSON
-                      ${CSV_LIBRARY} LibArchive::LibArchive ${CMAKE_DL_LIBS} m rt)
+                      LibArchive::LibArchive ${CMAKE_DL_LIBS} m rt)
 
 target_include_directories(adabco_dependencies SYSTEM INTERFACE ${SUITESPARSE_INCLUDE_DIR})
 target_link_libraries(adabco_dependencies INTERFACE ${AMD_LIBRARY} ${LDL_LIBRARY})

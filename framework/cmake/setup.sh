@@ -7,7 +7,7 @@ build_directory=${ADABCO_BUILD:-$source_directory/build}
 build_packages=(
     gcc libc6-dev cmake ninja-build pkg-config
     openmpi-bin libopenmpi-dev libscalapack-openmpi-dev libopenblas-dev libhdf5-openmpi-dev
-    libyaml-dev libjansson-dev libcsv-dev libxxhash-dev libarchive-dev
+    libyaml-dev libjansson-dev libxxhash-dev libarchive-dev
     libsuitesparse-dev gnuplot fonts-dejavu-core
 )
 test_packages=(
