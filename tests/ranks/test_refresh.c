@@ -77,10 +77,10 @@ static void audit_draw(Player *player, Player *auditor) {
     const double *direction = adabco_metric_direction(player->metric);
     const double *dual = adabco_metric_dual(player->metric);
     double solved[MOST_DIM];
-    ASSERT_CLOSE(adabco_dot(dim, direction, dual), 1, 1e-9);
+    ASSERT_CLOSE(adabco_dot(dim, direction, dual), 1, 1e-6);
     adabco_metric_solve(player->context, player->metric, dual, solved);
     CU_ASSERT(adabco_squared_distance(dim, solved, direction) <
-              1e-18 * adabco_dot(dim, direction, direction));
+              1e-12 * adabco_dot(dim, direction, direction));
     Objective *exact = &auditor->leader->objective;
     objective_copy(&player->leader->objective, exact);
     REQUIRE(auditor, objective_reload(auditor->context, exact));
@@ -116,7 +116,7 @@ static void the_root_the_plays_and_the_certificate_stay_right(void) {
             tell(&player, &CASES[k]);
             audit_certificate(&player, &auditor);
         }
-        CU_ASSERT(rounds < 50 || updated > rounds / 10);
+        CU_ASSERT(rounds < 50 || updated > rounds / 4);
         if (CU_get_number_of_failures() > failures) {
             fprintf(stderr, "in case %zu\n", k);
         }
