@@ -1,27 +1,68 @@
 #include "figures/plane.h"
 
 #include "archive/inputs.h"
+#include "archive/relocate.h"
 
 #include <math.h>
 
 enum { ELLIPSE_SIDES = 72, DEEPEST_SPLIT = 40 };
 
-/* A job of the stored one's section alone. With no plugins named, reading it loads none. */
-static AdabcoStatus copy_section(AdabcoContext *context, const ArchiveRun *run, const char *section,
-                                 AdabcoJob *target) {
+/* One section of the run's job. With no plugins named, reading that job loads none. */
+static AdabcoStatus section_text(AdabcoContext *context, const ArchiveRun *run, const char *section,
+                                 const char **text) {
     AdabcoJob *stored = adabco_job_create();
-    const char *text = NULL;
     AdabcoStatus status = stored ? job_read_text(context, stored, run->job, "the stored job")
                                  : adabco_fail(context, "out of memory");
     if (status == ADABCO_OK) {
         status = adabco_job_set(stored, "plugins=[]", &context->error);
     }
     if (status == ADABCO_OK) {
-        status = job_section_text(context, stored, section, &text);
+        status = job_section_text(context, stored, section, text);
     }
     adabco_job_destroy(stored);
-    ADABCO_TRY(status);
+    return status;
+}
+
+static AdabcoStatus copy_section(AdabcoContext *context, const ArchiveRun *run, const char *section,
+                                 AdabcoJob *target) {
+    const char *text = NULL;
+    ADABCO_TRY(section_text(context, run, section, &text));
     return *text ? job_read_text(context, target, text, "the stored job") : ADABCO_OK;
+}
+
+static AdabcoStatus domain_files(AdabcoContext *context, const Archive *archive,
+                                 const ArchiveRun *run, Entries *files) {
+    const char *text = NULL;
+    Entries inputs;
+    *files = (Entries){0};
+    ADABCO_TRY(section_text(context, run, "domain", &text));
+    ADABCO_TRY(inputs_read(context, archive_header(archive)->inputs, &inputs));
+    return *text ? inputs_of_run(context, &inputs, text, files) : ADABCO_OK;
+}
+
+/* Reads the run again, from an archive of its own, with its files where they now are. */
+static AdabcoStatus read_moved(AdabcoContext *context, const char *path, Archive **archive,
+                               ArchiveRun *run) {
+    Entries files;
+    ADABCO_TRY(archive_open(context, path, archive));
+    ADABCO_TRY(archive_relocate(context, *archive));
+    ADABCO_TRY(archive_run(context, *archive, run->index, run));
+    ADABCO_TRY(domain_files(context, *archive, run, &files));
+    return inputs_check_entries(context, &files);
+}
+
+static AdabcoStatus copy_domain(AdabcoContext *context, const Archive *archive,
+                                const ArchiveRun *stored, AdabcoJob *target) {
+    ArchiveRun run = *stored;
+    Entries files;
+    ADABCO_TRY(domain_files(context, archive, &run, &files));
+    if (inputs_check_entries(context, &files) != ADABCO_OK) {
+        Archive *moved = NULL;
+        const AdabcoStatus status = read_moved(context, archive_path(archive), &moved, &run);
+        archive_close(moved);
+        ADABCO_TRY(status);
+    }
+    return copy_section(context, &run, "domain", target);
 }
 
 static AdabcoStatus build_body(Plane *plane, const ArchiveRun *run) {
@@ -42,15 +83,10 @@ AdabcoStatus plane_open(AdabcoContext *context, const Archive *archive, const Ar
     if (!plane->job) {
         return adabco_fail(context, "out of memory");
     }
-    Entries keys = {0};
-    ADABCO_TRY(entries_read(context, run->job, &keys));
-    if (entries_find(&keys, "domain.file")) {
-        ADABCO_TRY(inputs_check(context, archive_header(archive)->inputs));
-    }
     for (size_t i = 0; i < plugins->count; i++) {
         ADABCO_TRY(job_add_plugin(context, plane->job, plugins->words[i]));
     }
-    ADABCO_TRY(copy_section(context, run, "domain", plane->job));
+    ADABCO_TRY(copy_domain(context, archive, run, plane->job));
     return context_report(&plane->problem.context, build_body(plane, run), &context->error);
 }
 

@@ -153,3 +153,18 @@ def test_a_program_without_a_recorded_hash_is_found_by_name(study, tmp_path):
     path = study.rename(tmp_path / "moved") / "results" / "out.h5"
     adabco("resume", path, "--trust")
     assert_same(load(path), expected)
+
+
+def test_a_path_is_drawn_in_a_moved_body_and_nothing_is_run(study, tmp_path):
+    rows = ["H-representation", "begin", "3 3 integer", "0 1 0", "0 0 1", "1 -1 -1", "end"]
+    (study / "data" / "body.ine").write_text("\n".join(rows))
+    (study / "job.yaml").write_text(PROGRAM + "plugins: [lib/mine.so]")
+    body = "domain={kind: polytope, file: data/body.ine}"
+    adabco("run", "job.yaml", body, "-o", "results/out.h5", cwd=study)
+    (study / "ran").unlink()
+    moved = study.rename(tmp_path / "moved")
+    options = as_user(tmp_path)
+    options["env"]["LD_DEBUG"] = "files"
+    done = adabco("plot", "results/out.h5", "--kind", "path", "-o", "a.gp", cwd=moved, **options)
+    assert "$outline" in (moved / "a.gp").read_text()
+    assert "mine.so [0]" not in done.stderr and not (moved / "ran").exists()
