@@ -148,6 +148,9 @@ static AdabcoStatus write_partial(AdabcoContext *context, const char *path, Asse
     if (!assembly->origins) {
         return ADABCO_OK;
     }
+    ADABCO_TRY(annotations_copy(context, partial, assembly->origins, assembly->header.runs,
+                                &assembly->end));
+    checkpoints_place(assembly->places, assembly->header.runs, assembly->end);
     Writer writer = {.descriptor = -1};
     OldPlaces source = {.context = context_open(NULL)};
     const AdabcoStatus status = carry_runs(context, assembly, partial, &source, &writer);

@@ -2,12 +2,7 @@
 #ifndef ARCHIVE_ASSEMBLE_H
 #define ARCHIVE_ASSEMBLE_H
 
-#include "archive/reader.h"
-
-typedef struct {
-    Archive *archive; /* NULL for a new run */
-    uint64_t index;
-} RunOrigin;
+#include "archive/annotations.h"
 
 /* Each array has an entry for every run. The caller gives the job and the shape of each new run,
  * and gets the rest. */

@@ -118,6 +118,10 @@ void archive_close(Archive *archive) {
     }
 }
 
+int64_t archive_file(const Archive *archive) {
+    return archive->file;
+}
+
 const char *archive_path(const Archive *archive) {
     return archive->path;
 }

@@ -25,6 +25,7 @@ typedef struct {
 AdabcoStatus archive_open(AdabcoContext *context, const char *path, Archive **archive);
 void archive_close(Archive *archive);
 
+int64_t archive_file(const Archive *archive); /* its HDF5 identifier */
 const char *archive_path(const Archive *archive);
 const ArchiveHeader *archive_header(const Archive *archive);
 

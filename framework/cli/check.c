@@ -1,3 +1,4 @@
+#include "campaign/skip.h"
 #include "cli/command.h"
 
 #include "check/check.h"
@@ -74,6 +75,11 @@ static AdabcoStatus check_job(Invocation *invocation, AdabcoJob *job) {
     AdabcoContext *context = &invocation->context;
     JobSweep sweep;
     AdabcoError first = {{0}};
+    const char *skipped = NULL;
+    ADABCO_TRY(skip_inapplicable(context, job, &skipped));
+    if (skipped[0] && context->rank == 0) {
+        printf("Skipped:\n%s\n\n", skipped);
+    }
     ADABCO_TRY(job_sweep(context, job, &sweep));
     for (uint64_t i = 0; i < sweep.configurations; i++) {
         AdabcoJob *run = NULL;

@@ -155,3 +155,24 @@ def test_a_plugin_can_bring_a_new_value(path, tmp_path):
     interrupt(path, 0, rows=3)
     adabco("extend", path, *SCRIPTED)
     assert "Identical to the archive: 2" in adabco("verify", path).stdout
+
+
+def test_what_a_user_has_added_is_kept(path):
+    adabco("run", *BASE, "replicate=1", "-o", path)
+    with h5py.File(path, "r+") as archive:
+        archive.attrs["note"] = "for the paper"
+        archive["extra/weights"] = [1, 2, 3]
+        archive["best"] = h5py.SoftLink("/extra")
+        archive["runs/000000"].attrs["sizes"] = [4.0, 5.0]
+        archive["runs/000000/regret"].attrs["unit"] = "euro"
+    adabco("extend", path, "replicate=0")
+    with h5py.File(path) as archive:
+        assert archive.attrs["note"] == "for the paper" and list(archive["best/weights"]) == [
+            1,
+            2,
+            3,
+        ]
+        assert list(archive["runs/000001"].attrs["sizes"]) == [4, 5]
+        assert archive["runs/000001/regret"].attrs["unit"] == "euro"
+        assert "sizes" not in archive["runs/000000"].attrs
+    assert "Identical to the archive: 2" in adabco("verify", path).stdout

@@ -90,3 +90,9 @@ def test_a_huge_grid_is_refused(path):
     grid = ", ".join(f"key{i}: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]" for i in range(25))
     done = adabco("run", f"sweep.algorithm=[{{sweep: {{{grid}}}}}]", "-o", path, status=2)
     assert "the limit is 100000" in done.stderr
+
+
+def test_a_dry_run_and_a_check_skip_the_same(path):
+    job = [*SMALL, *PARTIAL, "skip_inapplicable=true"]
+    assert "configurations: 5" in adabco("run", *job, "--dry-run").stdout
+    assert "configuration 5 of 5" in adabco("check", *job).stdout
