@@ -57,17 +57,33 @@ static AdabcoStatus check_hashed_inputs(const Guard *guard, const char *text) {
     return ADABCO_OK;
 }
 
+static AdabcoStatus check_search_path(const Guard *guard, const char *program) {
+    const char *directory = strchr(program, '/') ? NULL : getenv("PATH");
+    while (directory && *directory) {
+        char path[PATH_MAX];
+        const size_t length = strcspn(directory, ":");
+        snprintf(path, sizeof path, "%.*s/%s", (int)length, directory, program);
+        if (same_file(guard->output, path)) {
+            return refuse(guard, program);
+        }
+        directory += length + (directory[length] == ':');
+    }
+    return ADABCO_OK;
+}
+
 /* Any word of a program's command may name its script or its data. */
 static AdabcoStatus check_programs(const Guard *guard, const Value *value) {
     const Value *words = value->type == VALUE_MAP ? value_item(value, "words") : NULL;
     const Value *directory = words ? value_item(value, "directory") : NULL;
-    for (size_t i = 0; directory && i < words->count; i++) {
-        const char *word = words->items[i].text, *equals = strchr(word, '=');
+    const bool single = directory && value_is_scalar(words);
+    for (size_t i = 0; directory && i < (single ? 1 : words->count); i++) {
+        const char *word = single ? words->text : words->items[i].text, *equals = strchr(word, '=');
         word = word[0] == '-' && equals ? equals + 1 : word;
         const char *path =
             *word == '/' ? word : context_format(guard->context, "%s/%s", directory->text, word);
         ADABCO_TRY(adabco_allocated(guard->context));
         ADABCO_TRY(check_name(guard, path));
+        ADABCO_TRY(check_search_path(guard, word));
     }
     for (size_t i = 0; !directory && i < value->count; i++) {
         ADABCO_TRY(check_programs(guard, &value->items[i]));
@@ -90,7 +106,9 @@ static AdabcoStatus check_command_line(const Guard *guard, const char *line) {
             }
         }
         word[length] = '\0';
-        ADABCO_TRY(check_name(guard, word));
+        if (word[strcspn(word, "=/")] != '=') {
+            ADABCO_TRY(check_name(guard, word));
+        }
     }
     return ADABCO_OK;
 }
@@ -112,13 +130,21 @@ static AdabcoStatus check_archives(AdabcoContext *context, const Study *study, c
     return ADABCO_OK;
 }
 
+/* An archive does not know where its job file was, if that was named from another directory. */
+static bool is_yaml(const char *path) {
+    char real[PATH_MAX];
+    const char *ending = realpath(path, real) ? strrchr(real, '.') : NULL;
+    return ending && (strcasecmp(ending, ".yaml") == 0 || strcasecmp(ending, ".yml") == 0);
+}
+
 AdabcoStatus study_check_output(AdabcoContext *context, const Study *study, const char *path) {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
         return ADABCO_OK;
     }
-    if (input_is_hdf5(path)) {
-        return adabco_reject(context, "%s is an HDF5 file, and is not overwritten", path);
+    if (input_is_hdf5(path) || is_yaml(path)) {
+        return adabco_reject(context, "%s is %s file, and is not overwritten", path,
+                             is_yaml(path) ? "a job" : "an HDF5");
     }
     AdabcoContext scratch = context_scratch(context);
     return context_finish(&scratch, context, check_archives(&scratch, study, path));

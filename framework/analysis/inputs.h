@@ -4,8 +4,8 @@
 
 #include "analysis/study.h"
 
-/* Refuses a path that leads to any HDF5 file, or to a job file, data file, plugin or program of the
- * study's archives, even if their folder has been moved or copied. */
+/* Refuses a path that leads to any HDF5 or YAML file, or to a job file, data file, plugin or
+ * program of the study's archives, even if their folder has been moved or copied. */
 AdabcoStatus study_check_output(AdabcoContext *context, const Study *study, const char *path);
 
 #endif

@@ -52,7 +52,7 @@ static AdabcoStatus find_rounds(AdabcoContext *context, History *history) {
     }
     size_t rows[MOST_POINTS];
     history->count = sample_rows(history->figure->options->logarithmic, count, rows);
-    for (size_t i = 0; i < history->count; i++) {
+    for (size_t i = 0; common && i < history->count; i++) {
         history->rounds[i] = common[rows[i]];
     }
     return ADABCO_OK;

@@ -45,11 +45,35 @@ def test_no_input_is_overwritten_under_any_name(folder, tmp_path, move):
             assert "not overwritten" in done.stderr and output.read_text() == JOBS[name]
 
 
+def test_inputs_far_from_the_archive_are_safe(folder, tmp_path):
+    program = folder / "data" / "my-loss"
+    program.write_text("#!/bin/sh\n" + JOBS["loss.sh"])
+    program.chmod(0o755)
+    found = {"env": {**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"}}
+    adabco(
+        "run", "program.yaml", "loss.command=my-loss", "-o", tmp_path / "a.h5", cwd=folder, **found
+    )
+    for output in (program, folder / "program.yaml"):
+        assert (
+            "not overwritten"
+            in adabco("export", tmp_path / "a.h5", "-o", output, status=2, **found).stderr
+        )
+
+
 def test_an_older_output_is_replaced_through_its_link_and_keeps_its_mode(folder):
     table, link = folder / "out" / "rows.csv", folder / "link.csv"
     table.write_text("old")
     table.chmod(0o640)
     link.symlink_to(table)
+    adabco(
+        "run",
+        "data job.yaml",
+        "loss.file=data/rows.csv",
+        "-o",
+        "out/data.h5",
+        "--force",
+        cwd=folder,
+    )
     adabco("export", folder / "out/data.h5", "-o", link)
     assert link.is_symlink() and table.stat().st_mode & 0o777 == 0o640
     assert table.read_text() == adabco("export", folder / "out/data.h5").stdout

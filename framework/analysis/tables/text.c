@@ -70,7 +70,10 @@ static AdabcoStatus add_keys(TextTable *table) {
     }
     table->keys = table->count;
     const char **cells = adabco_allocate(context, study->count, sizeof *cells);
-    for (size_t row = 0; cells && row < study->count; row++) {
+    if (!cells) {
+        return ADABCO_BAD_INPUT;
+    }
+    for (size_t row = 0; row < study->count; row++) {
         cells[row] = runs_cell(context, &table->report->summaries[row]);
     }
     return add_column(table, (TextColumn){.above = "", .heading = "runs", .cells = cells});
