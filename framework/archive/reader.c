@@ -27,6 +27,14 @@ static AdabcoStatus damaged(AdabcoContext *context, const Archive *archive, uint
                          archive->path, what, index);
 }
 
+/* Runs are read one after another, so a larger cache would only cost memory and page faults. */
+static void limit_metadata_cache(hid_t properties) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    H5Pget_mdc_config(properties, &cache);
+    cache.max_size = cache.initial_size = cache.min_size = 1 << 19;
+    H5Pset_mdc_config(properties, &cache);
+}
+
 static AdabcoStatus open_file(AdabcoContext *context, Archive *archive) {
     const char *path = archive->path;
     if (access(path, R_OK) != 0) {
@@ -36,6 +44,7 @@ static AdabcoStatus open_file(AdabcoContext *context, Archive *archive) {
         return adabco_reject(context, "%s is not an adabco archive: it is not an HDF5 file", path);
     }
     const hid_t properties = quiet_file_access();
+    limit_metadata_cache(properties);
     archive->file = H5Fopen(path, H5F_ACC_RDONLY, properties);
     H5Pclose(properties);
     return archive->file >= 0 ? ADABCO_OK
