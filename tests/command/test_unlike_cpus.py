@@ -110,7 +110,12 @@ def test_a_checkpoint_holds_its_sums_as_doubles(path):
 def test_a_checkpoint_of_release_0_1_is_not_read(path):
     """It holds x86 long doubles, and was written after the first round."""
     shutil.copy(SOURCE / "tests/fixtures/format1_stopped.h5", path)
+    with h5py.File(path) as archive:
+        offset = archive["runs/000000/feedback"].id.get_offset()
+    with open(path, "r+b") as file:  # a mark that survives unless round 1 is played again
+        file.seek(offset)
+        file.write(np.float64(-7).tobytes())
     adabco("resume", path)
     (run,) = load(path)
-    assert run["changes"].startswith(b"from round 1:")
+    assert run["feedback"][0] == run["loss"][0]
     np.testing.assert_allclose(run["cumulative_loss"], np.cumsum(run["loss"]), rtol=1e-14)
