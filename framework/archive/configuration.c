@@ -83,3 +83,19 @@ AdabcoStatus archive_configurations(AdabcoContext *context, Archive *archive,
     }
     return ADABCO_OK;
 }
+
+AdabcoStatus archive_job_part(AdabcoContext *context, const ArchiveConfiguration *configurations,
+                              JobPart *part) {
+    const Archive *archive = configurations->archive;
+    const Entries *first = &configurations->resolved;
+    *part = (JobPart){.job = archive_header(archive)->job, .first_run = configurations->job};
+    for (uint64_t i = 1; i < archive_configuration_count(archive); i++) {
+        for (const Entry *key = first->items; key < first->items + first->count; key++) {
+            const char *value = entries_find(&configurations[i].resolved, key->name);
+            if (value && strcmp(value, key->value) != 0) {
+                ADABCO_TRY(entries_put(context, &part->varying, key->name, ""));
+            }
+        }
+    }
+    return ADABCO_OK;
+}

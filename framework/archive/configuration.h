@@ -3,7 +3,7 @@
 #define ARCHIVE_CONFIGURATION_H
 
 #include "archive/reader.h"
-#include "job/entries.h"
+#include "job/union.h"
 
 typedef struct {
     Archive *archive;
@@ -22,5 +22,9 @@ uint64_t archive_configuration_count(const Archive *archive);
 /* Fills in that many, in the context's memory. */
 AdabcoStatus archive_configurations(AdabcoContext *context, Archive *archive,
                                     ArchiveConfiguration *configurations);
+
+/* The job of an archive, given all its configurations, as a part of a larger one. */
+AdabcoStatus archive_job_part(AdabcoContext *context, const ArchiveConfiguration *configurations,
+                              JobPart *part);
 
 #endif

@@ -79,7 +79,7 @@ static AdabcoStatus open_shards(Merge *merge, const AdabcoWords *paths) {
     for (size_t i = 0; i < paths->count; i++) {
         ArchiveConfiguration *first = &merge->configurations[merge->count];
         ADABCO_TRY(archive_configurations(context, merge->archives[i], first));
-        parts[i] = (JobPart){archive_header(merge->archives[i])->job, first->job};
+        ADABCO_TRY(archive_job_part(context, first, &parts[i]));
         merge->count += archive_configuration_count(merge->archives[i]);
     }
     ADABCO_TRY(pool_configurations(context, merge->configurations, most, pools, &pool_count));
@@ -187,7 +187,7 @@ static AdabcoStatus describe(Merge *merge, const char *command_line) {
     return inputs_write(context, &merge->inputs, &header->inputs);
 }
 
-/* The shards' inputs may have moved, so a file that is no HDF5 file is never replaced. */
+/* The job file and the files of its programs may have moved, so only HDF5 is ever replaced. */
 static AdabcoStatus check_output(const Merge *merge, const char *path, bool force) {
     if (access(path, F_OK) != 0) {
         return ADABCO_OK;

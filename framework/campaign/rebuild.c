@@ -24,9 +24,12 @@ static AdabcoStatus edited_text(AdabcoContext *context, const Archive *archive, 
 AdabcoStatus rebuild_join(AdabcoContext *context, Archive *archive, const JobEdit *edit,
                           JobUnion *joined) {
     const ArchiveHeader *header = archive_header(archive);
-    ArchiveRun first;
-    ADABCO_TRY(archive_run(context, archive, 0, &first));
-    JobPart parts[] = {{header->job, first.job}, {NULL, NULL}};
+    ArchiveConfiguration *configurations =
+        adabco_allocate(context, archive_configuration_count(archive), sizeof *configurations);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(archive_configurations(context, archive, configurations));
+    JobPart parts[2] = {0};
+    ADABCO_TRY(archive_job_part(context, configurations, &parts[0]));
     AdabcoJob *job = adabco_job_create();
     const AdabcoStatus status = job ? edited_text(context, archive, edit, job, &parts[1].job)
                                     : adabco_fail(context, "out of memory");

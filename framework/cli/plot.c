@@ -22,7 +22,8 @@ enum {
     OPTION_Y_LABEL,
     OPTION_NO_CAPTION,
     OPTION_WIDTH,
-    OPTION_PLUGIN
+    OPTION_PLUGIN,
+    OPTION_TRUST
 };
 
 static const Option options[] = {
@@ -45,7 +46,8 @@ static const Option options[] = {
     {"ylabel", 0, "TEXT", "the name of the vertical axis"},
     {"no-caption", 0, NULL, "leave out the notes under the figure"},
     {"width", 0, "INCHES", "the figure's width; the default is 5.5, or more for many panels"},
-    {"plugin", 0, "FILE...", "path: the plugin that holds the run's barrier"},
+    {"plugin", 0, "FILE...", "path: the plugin that holds the run's body or barrier"},
+    {"trust", 0, NULL, "path: load the plugins that the archive names"},
     {0}};
 
 static AdabcoStatus read_slopes(Invocation *invocation, AdabcoVector *slopes) {
@@ -76,6 +78,7 @@ static AdabcoStatus read_options(Invocation *invocation, FigureOptions *figure) 
                               .certificate = invocation_option(invocation, OPTION_CERTIFICATE),
                               .no_caption = invocation_option(invocation, OPTION_NO_CAPTION),
                               .references = invocation->options[OPTION_REFERENCE],
+                              .trust = invocation_option(invocation, OPTION_TRUST),
                               .plugins = invocation->options[OPTION_PLUGIN]};
     size_t kind = figure->x ? FIGURE_FINAL : FIGURE_REGRET, band = BAND_INTERVAL;
     ADABCO_TRY(invocation_choice(invocation, options, OPTION_KIND, figure_kind_names, &kind));

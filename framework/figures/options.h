@@ -40,6 +40,7 @@ typedef struct {
     AdabcoVector slopes;
     AdabcoWords references; /* each FORMULA or LABEL=FORMULA */
     AdabcoWords plugins;    /* those that the user allows */
+    bool trust;             /* and the archives' own */
 } FigureOptions;
 
 #endif

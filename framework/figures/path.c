@@ -130,8 +130,9 @@ static AdabcoStatus draw_open_path(Path *path) {
 
 static AdabcoStatus draw_panel(const Figure *figure, const Run *run) {
     Path path = {.figure = figure, .run = run};
-    AdabcoStatus status = plane_open(figure->context, run->archive, &run->stored,
-                                     &figure->options->plugins, &path.plane);
+    AdabcoStatus status =
+        plane_open(figure->context, run->archive, &run->stored, &figure->options->plugins,
+                   figure->options->trust, &path.plane);
     if (status == ADABCO_OK) {
         status = draw_open_path(&path);
     }

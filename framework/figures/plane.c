@@ -1,9 +1,12 @@
 #include "figures/plane.h"
 
+#include "analysis/text.h"
 #include "archive/inputs.h"
 #include "archive/relocate.h"
+#include "job/programs.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ELLIPSE_SIDES = 72, DEEPEST_SPLIT = 40 };
 
@@ -30,39 +33,68 @@ static AdabcoStatus copy_section(AdabcoContext *context, const ArchiveRun *run, 
     return *text ? job_read_text(context, target, text, "the stored job") : ADABCO_OK;
 }
 
-static AdabcoStatus domain_files(AdabcoContext *context, const Archive *archive,
-                                 const ArchiveRun *run, Entries *files) {
+/* The files of the domain and, if they are to be loaded, the plugins, which must not have changed.
+ */
+static AdabcoStatus check_files(AdabcoContext *context, const Archive *archive,
+                                const ArchiveRun *run, const AdabcoWords *plugins) {
     const char *text = NULL;
-    Entries inputs;
-    *files = (Entries){0};
+    Entries inputs, files = {0};
     ADABCO_TRY(section_text(context, run, "domain", &text));
     ADABCO_TRY(inputs_read(context, archive_header(archive)->inputs, &inputs));
-    return *text ? inputs_of_run(context, &inputs, text, files) : ADABCO_OK;
-}
-
-/* Reads the run again, from an archive of its own, with its files where they now are. */
-static AdabcoStatus read_moved(AdabcoContext *context, const char *path, Archive **archive,
-                               ArchiveRun *run) {
-    Entries files;
-    ADABCO_TRY(archive_open(context, path, archive));
-    ADABCO_TRY(archive_relocate(context, *archive));
-    ADABCO_TRY(archive_run(context, *archive, run->index, run));
-    ADABCO_TRY(domain_files(context, *archive, run, &files));
+    if (*text) {
+        ADABCO_TRY(inputs_of_run(context, &inputs, text, &files));
+    }
+    for (size_t i = 0; i < plugins->count; i++) {
+        const char *hash = entries_find(&inputs, plugins->words[i]);
+        ADABCO_TRY(entries_put(context, &files, plugins->words[i], hash ? hash : ""));
+    }
     return inputs_check_entries(context, &files);
 }
 
-static AdabcoStatus copy_domain(AdabcoContext *context, const Archive *archive,
-                                const ArchiveRun *stored, AdabcoJob *target) {
-    ArchiveRun run = *stored;
-    Entries files;
-    ADABCO_TRY(domain_files(context, archive, &run, &files));
-    if (inputs_check_entries(context, &files) != ADABCO_OK) {
-        Archive *moved = NULL;
-        const AdabcoStatus status = read_moved(context, archive_path(archive), &moved, &run);
-        archive_close(moved);
-        ADABCO_TRY(status);
+static AdabcoStatus copy_domain(AdabcoContext *context, Archive *archive, uint64_t index,
+                                bool trusted, AdabcoJob *target) {
+    ArchiveRun run;
+    Programs programs = {0};
+    ADABCO_TRY(archive_run(context, archive, index, &run));
+    if (trusted) {
+        ADABCO_TRY(programs_of_job(context, run.job, &programs));
+    }
+    ADABCO_TRY(check_files(context, archive, &run, &programs.plugins));
+    for (size_t i = 0; i < programs.plugins.count; i++) {
+        ADABCO_TRY(job_add_plugin(context, target, programs.plugins.words[i]));
     }
     return copy_section(context, &run, "domain", target);
+}
+
+/* The archive is opened again, since finding its files changes what it reads. */
+static AdabcoStatus copy_moved_domain(AdabcoContext *context, const char *path, uint64_t index,
+                                      bool trusted, AdabcoJob *target) {
+    Archive *archive = NULL;
+    AdabcoStatus status = archive_open(context, path, &archive);
+    if (status == ADABCO_OK) {
+        status = archive_relocate(context, archive);
+    }
+    if (status == ADABCO_OK) {
+        status = copy_domain(context, archive, index, trusted, target);
+    }
+    archive_close(archive);
+    return status;
+}
+
+/* After a failure to build a module, says which plugins might have supplied it. */
+static AdabcoStatus name_plugins(AdabcoContext *context, const ArchiveRun *run, const Plane *plane,
+                                 AdabcoStatus status) {
+    Entries keys = {0};
+    const AdabcoError error = context->error;
+    const char *plugins = status != ADABCO_OK && !plane->trusted &&
+                                  entries_read(context, run->job, &keys) == ADABCO_OK
+                              ? entries_find(&keys, "plugins")
+                              : NULL;
+    if (plugins && strcmp(plugins, "[]") != 0) {
+        adabco_set_message(context, "%s; --trust would load the run's plugins, %s", error.message,
+                           single_line(context, plugins));
+    }
+    return status;
 }
 
 static AdabcoStatus build_body(Plane *plane, const ArchiveRun *run) {
@@ -77,24 +109,30 @@ static AdabcoStatus build_body(Plane *plane, const ArchiveRun *run) {
     return adabco_allocated(&problem->context);
 }
 
-AdabcoStatus plane_open(AdabcoContext *context, const Archive *archive, const ArchiveRun *run,
-                        const AdabcoWords *plugins, Plane *plane) {
-    *plane = (Plane){.job = adabco_job_create()};
+AdabcoStatus plane_open(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
+                        const AdabcoWords *plugins, bool trusted, Plane *plane) {
+    *plane = (Plane){.job = adabco_job_create(), .trusted = trusted};
     if (!plane->job) {
         return adabco_fail(context, "out of memory");
     }
     for (size_t i = 0; i < plugins->count; i++) {
         ADABCO_TRY(job_add_plugin(context, plane->job, plugins->words[i]));
     }
-    ADABCO_TRY(copy_domain(context, archive, run, plane->job));
-    return context_report(&plane->problem.context, build_body(plane, run), &context->error);
+    if (copy_domain(context, archive, run->index, trusted, plane->job) != ADABCO_OK) {
+        ADABCO_TRY(
+            copy_moved_domain(context, archive_path(archive), run->index, trusted, plane->job));
+    }
+    return name_plugins(
+        context, run, plane,
+        context_report(&plane->problem.context, build_body(plane, run), &context->error));
 }
 
 AdabcoStatus plane_add_barrier(AdabcoContext *context, const ArchiveRun *run, Plane *plane) {
     ADABCO_TRY(copy_section(context, run, "barrier", plane->job));
     const AdabcoStatus status = problem_build_barrier(&plane->problem);
     plane->has_barrier = status == ADABCO_OK;
-    return context_report(&plane->problem.context, status, &context->error);
+    return name_plugins(context, run, plane,
+                        context_report(&plane->problem.context, status, &context->error));
 }
 
 void plane_close(Plane *plane) {

@@ -12,14 +12,14 @@
 typedef struct {
     AdabcoJob *job;
     Problem problem;
-    bool has_barrier;
+    bool has_barrier, trusted;
     double *work; /* two vectors in the user's coordinates */
 } Plane;
 
-/* Loads no plugin but those given, and never the run's loss or algorithm. Close it whatever the
- * outcome. */
-AdabcoStatus plane_open(AdabcoContext *context, const Archive *archive, const ArchiveRun *run,
-                        const AdabcoWords *plugins, Plane *plane);
+/* Loads no plugin but those given and, if `trusted`, the run's. Starts no program. Close it
+ * whatever the outcome. */
+AdabcoStatus plane_open(AdabcoContext *context, Archive *archive, const ArchiveRun *run,
+                        const AdabcoWords *plugins, bool trusted, Plane *plane);
 void plane_close(Plane *plane);
 
 /* Without this, the metric is taken to be round, as it is for algorithms with no barrier. */

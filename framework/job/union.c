@@ -18,6 +18,7 @@ typedef struct UnionAxis {
 
 typedef struct {
     AdabcoContext *context;
+    const JobPart *parts;
     size_t count;
     AdabcoJob **jobs, **runs; /* of each part */
     AdabcoJob *whole;
@@ -68,10 +69,13 @@ static bool sections_name_kinds(const Joining *joining, const char *section) {
 }
 
 /* The value of a key that a part does not sweep. A default may follow from other keys, so it is
- * written out only if it is a kind or another part writes it. */
+ * written out only if all runs share it, and it is a kind or another part writes it. */
 static const Value *unswept_value(const Joining *joining, size_t part, const Key *key) {
     const Value *value = given(joining->jobs[part], key);
-    const Value *fallback = given(joining->runs[part], key);
+    const char *path = key_path(joining->context, key->section, key->name);
+    const Value *fallback = path && !entries_find(&joining->parts[part].varying, path)
+                                ? given(joining->runs[part], key)
+                                : NULL;
     if (!value && fallback &&
         (strcmp(key->name, "kind") == 0 ? !sweeps_kinds(joining->jobs[part], key->section)
                                         : is_written(joining, key, fallback))) {
@@ -235,6 +239,19 @@ static AdabcoStatus join_lists(const Joining *joining, Key *axis, UnionAxis *joi
     return ADABCO_OK;
 }
 
+static AdabcoStatus check_overlap(const Joining *joining, const Key *axis) {
+    const Key *sections = keys_find(&joining->whole->swept, axis->section, "");
+    for (size_t i = 0; sections && i < sections->value.count; i++) {
+        if (value_item(&sections->value.items[i], axis->name)) {
+            return adabco_reject(joining->context,
+                                 "%s.%.80s would be swept both by a list of its own and within "
+                                 "whole sections; sweep it in one of these ways only",
+                                 axis->section, axis->name);
+        }
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus join_replicates(const Joining *joining, JobUnion *joined) {
     uint64_t first = UINT64_MAX, end = 0;
     for (size_t part = 0; part < joining->count; part++) {
@@ -297,6 +314,9 @@ static AdabcoStatus join(Joining *joining, bool may_sweep, JobUnion *joined) {
         keys[i] = key_path(context, swept->keys[i].section, swept->keys[i].name);
         ADABCO_TRY(join_lists(joining, &swept->keys[i], &joined->axes[i]));
     }
+    for (size_t i = 0; i < swept->count; i++) {
+        ADABCO_TRY(check_overlap(joining, &swept->keys[i]));
+    }
     if (sweep_product(joining->whole) > JOB_MOST_POSITIONS) {
         return adabco_reject(context,
                              "together these jobs sweep %.15g combinations, and the limit is %d",
@@ -320,7 +340,8 @@ AdabcoStatus job_union(AdabcoContext *context, const JobPart *parts, size_t coun
                        JobUnion *joined) {
     AdabcoJob **jobs = adabco_allocate(context, 2 * count, sizeof(AdabcoJob *));
     ADABCO_TRY(adabco_allocated(context));
-    Joining joining = {.context = context, .count = count, .jobs = jobs, .runs = jobs + count};
+    Joining joining = {
+        .context = context, .parts = parts, .count = count, .jobs = jobs, .runs = jobs + count};
     AdabcoStatus status = read_part(context, NULL, &joining.whole);
     for (size_t i = 0; status == ADABCO_OK && i < 2 * count; i++) {
         status =

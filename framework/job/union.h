@@ -3,11 +3,14 @@
 #ifndef JOB_UNION_H
 #define JOB_UNION_H
 
+#include "job/entries.h"
+
 #include <adabco/module.h>
 
 typedef struct {
     const char *job;       /* as job_text writes it */
     const char *first_run; /* that run's resolved job, which tells the defaults; may be NULL */
+    Entries varying;       /* the keys whose values in that run are not those of all runs */
 } JobPart;
 
 typedef struct {

@@ -130,3 +130,17 @@ def test_merging_loads_no_plugin_and_makes_none_trusted(path, tmp_path):
     assert "--trust" in adabco("verify", path, env=colleague, status=2).stderr
     adabco("merge", *paths, "-o", path, "--force")
     adabco("verify", path)
+
+
+def test_a_default_that_varies_is_not_written_out(path, tmp_path):
+    (tmp_path / "a.csv").write_text(ROWS)
+    (tmp_path / "b.csv").write_text(ROWS + "1,0.75\n")
+    common = ["loss.kind=squared", "sweep.loss.file=[a.csv, b.csv]"]
+    jobs = [], ["rounds=2", "seed=2"]
+    adabco("merge", *shards(tmp_path, *jobs, common=common), "-o", path)
+    assert "Identical to the archive: 4" in adabco("verify", path).stdout
+
+
+def test_a_key_that_is_swept_in_two_ways_is_refused(path, tmp_path):
+    paths = shards(tmp_path, CROSSED, ["sweep.algorithm=[{kind: fkm, step: 1}]"])
+    assert "in one of these ways" in adabco("merge", *paths, "-o", path, status=2).stderr

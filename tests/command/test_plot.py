@@ -154,6 +154,9 @@ def test_only_verify_runs_what_an_archive_names(tmp_path, drawn):
     assert "curve0" in drawn(path)
     assert {"outline", "path"} == drawn(path, "--kind", "path").keys()
     assert not loaded.exists()
+    notes = adabco("plot", path, "--kind", "path", "-o", tmp_path / "a.gp").stderr
+    assert "--trust" in notes and "spy.so" in notes and not loaded.exists()
+    assert "ellipses" in drawn(path, "--kind", "path", "--trust")
     assert "ellipses" in drawn(path, "--kind", "path", "--plugin", plugin)
     assert loaded.exists() and not started.exists()
     adabco("verify", path)
