@@ -164,7 +164,7 @@ static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, 
 static const AdabcoParameter parameters[] = {CENTER_PARAMETER, SEQUENCE_PARAMETERS, {0}};
 
 const AdabcoLoss absolute_loss = {
-    .module = {"absolute", "|x - c|_1", parameters, sizeof(Absolute), .stateless = true},
+    .module = {"absolute", "|x - c|_1", parameters, sizeof(Absolute), .visit = sequence_visit},
     .open = sequence_open,
     .create = create,
     .value = value,
@@ -172,4 +172,5 @@ const AdabcoLoss absolute_loss = {
     .gradient = gradient,
     .least = sequence_least_is_zero,
     .minimize = minimize,
-    .total = total};
+    .total = total,
+    .account = sequence_account};

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -15,12 +16,18 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { VARIABLE_SIZE = 48 };
+
 static const double GRACE_SECONDS = 1;
 
 /* With these, a program that uses MPI would take itself for one of the run's ranks. */
-static const char *const LAUNCHER_PREFIXES[] = {
-    "OMPI_",  "PMIX_", "PMI_",         "ORTE_",      "PRTE_",         "OPAL_",
-    "HYDRA_", "MPIR_", "SLURM_PROCID", "SLURM_STEP", "SLURM_LOCALID", NULL};
+static const char *const LAUNCHER_PREFIXES[] = {"ADABCO_SEED=",  "ADABCO_REPLICATE=",
+                                                "OMPI_",         "PMIX_",
+                                                "PMI_",          "ORTE_",
+                                                "PRTE_",         "OPAL_",
+                                                "HYDRA_",        "MPIR_",
+                                                "SLURM_PROCID",  "SLURM_STEP",
+                                                "SLURM_LOCALID", NULL};
 
 static double now(void) {
     struct timespec time;
@@ -82,13 +89,21 @@ AdabcoStatus child_prepare(AdabcoContext *context, const AdabcoWords *command, d
     return find_program(context, child);
 }
 
-static char **plain_environment(AdabcoContext *context) {
+/* The caller's, without the launcher's variables, and with the run's seed and replicate. */
+static char **plain_environment(AdabcoContext *context, char added[2][VARIABLE_SIZE]) {
+    snprintf(added[0], VARIABLE_SIZE, "ADABCO_SEED=%" PRIu64, context->seed);
+    snprintf(added[1], VARIABLE_SIZE, "ADABCO_REPLICATE=%" PRIu32, context->replicate);
     size_t count = 0;
     while (environ[count]) {
         count++;
     }
-    char **kept = adabco_allocate(context, count + 1, sizeof *kept);
-    for (size_t i = 0, next = 0; kept && i < count; i++) {
+    char **kept = adabco_allocate(context, count + 3, sizeof *kept);
+    if (!kept) {
+        return NULL;
+    }
+    kept[0] = added[0];
+    kept[1] = added[1];
+    for (size_t i = 0, next = 2; i < count; i++) {
         const char *const *prefix = LAUNCHER_PREFIXES;
         while (*prefix && strncmp(environ[i], *prefix, strlen(*prefix)) != 0) {
             prefix++;
@@ -143,7 +158,8 @@ static int spawn(Child *child, int input, int output, char **environment) {
 }
 
 static AdabcoStatus start(AdabcoContext *context, Child *child) {
-    char **environment = plain_environment(context);
+    char added[2][VARIABLE_SIZE];
+    char **environment = plain_environment(context, added);
     ADABCO_TRY(adabco_allocated(context));
     int input[2] = {-1, -1};
     int output[2] = {-1, -1};

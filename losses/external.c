@@ -13,7 +13,7 @@ typedef struct {
     AdabcoWords command;
     double timeout;
     bool send_round, stateless;
-    double loss_bound, lipschitz, smoothness, strong_convexity;
+    double loss_bound, lipschitz, smoothness, strong_convexity, minimum;
 
     Child child;
     uint64_t round;
@@ -51,6 +51,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
     constants->lipschitz = declare(external->lipschitz, ADABCO_LIPSCHITZ, constants);
     constants->smoothness = declare(external->smoothness, ADABCO_SMOOTHNESS, constants);
     constants->strong_convexity = declare(external->strong_convexity, ADABCO_CURVATURE, constants);
+    traits->regret_by_least = !isnan(external->minimum);
     external->line = adabco_allocate(context, context->body->dim + 1, NUMBER_WIDTH);
     ADABCO_TRY(adabco_allocated(context));
     external->plain = newlocale(LC_ALL_MASK, "C", NULL);
@@ -104,6 +105,12 @@ static AdabcoStatus value(AdabcoContext *context, void *state, const double *x, 
     return share(context, context->rank == 0 ? ask(context, state, x, result) : ADABCO_OK, result);
 }
 
+static AdabcoStatus least(AdabcoContext *context, void *state, double *result) {
+    (void)context;
+    *result = ((const External *)state)->minimum;
+    return ADABCO_OK;
+}
+
 static void visit(void *state, AdabcoSnapshot *snapshot) {
     if (!((const External *)state)->stateless) {
         adabco_cannot_keep(snapshot);
@@ -127,6 +134,8 @@ static const AdabcoParameter parameters[] = {
      "start each line with the round's number"},
     {"stateless", ADABCO_FLAG, offsetof(External, stateless), "false", NULL, NULL,
      "an answer depends on its line alone, so a run can resume where it stopped"},
+    {"minimum", ADABCO_REAL, offsetof(External, minimum), NULL, NULL, NULL,
+     "the least mean loss of a fixed point, which gives the run a regret"},
     {"loss_bound", ADABCO_REAL, offsetof(External, loss_bound), NULL, "(0, inf)", NULL,
      "C: no answer is larger in size"},
     {"lipschitz", ADABCO_REAL, offsetof(External, lipschitz), NULL, "[0, inf)", NULL,
@@ -142,4 +151,5 @@ const AdabcoLoss external_loss = {
                parameters, sizeof(External), .visit = visit, .destroy = destroy},
     .create = create,
     .value = value,
+    .least = least,
     .begin = begin};

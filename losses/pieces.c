@@ -119,7 +119,7 @@ static AdabcoStatus take_slopes(AdabcoContext *context, Pieces *pieces) {
         return adabco_reject(context, "loss.offsets has %zu entries, but loss.slopes has %zu rows",
                              pieces->offsets.count, given->rows);
     }
-    if (pieces->sequence.first.count == 0) {
+    if (pieces->sequence.first.count == 0 && !(pieces->sequence.signs > 0)) {
         pieces->sequence.first = (AdabcoVector){1, &origin};
     }
     pieces->count = given->rows;
@@ -340,7 +340,8 @@ static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, 
 
 #define PIECE_OPERATIONS                                                                           \
     .open = open_pieces, .create = create, .value = value, .begin = sequence_begin,                \
-    .gradient = gradient, .least = sequence_least_is_zero, .minimize = minimize, .total = total
+    .gradient = gradient, .least = sequence_least_is_zero, .minimize = minimize, .total = total,   \
+    .account = sequence_account
 /* clang-format on */
 
 static const AdabcoParameter hard_parameters[] = {PIECE_PARAMETERS, {0}};
@@ -352,9 +353,11 @@ static const AdabcoParameter soft_parameters[] = {
     {0}};
 
 const AdabcoLoss max_affine_loss = {.module = {"max-affine", "the largest of a_k . (x - c) + b_k",
-                                               hard_parameters, sizeof(Pieces), .stateless = true},
+                                               hard_parameters, sizeof(Pieces),
+                                               .visit = sequence_visit},
                                     PIECE_OPERATIONS};
 
 const AdabcoLoss log_sum_exp_loss = {.module = {"log-sum-exp", "max-affine with a soft maximum",
-                                                soft_parameters, sizeof(Pieces), .stateless = true},
+                                                soft_parameters, sizeof(Pieces),
+                                                .visit = sequence_visit},
                                      PIECE_OPERATIONS};

@@ -190,14 +190,15 @@ static const AdabcoParameter parameters[] = {
     SEQUENCE_PARAMETERS,
     {0}};
 
-const AdabcoLoss quadratic_loss = {.module = {"quadratic",
-                                              "(x - c)' Q (x - c)/2, by default with Q = I",
-                                              parameters, sizeof(Quadratic), .stateless = true},
-                                   .open = open_quadratic,
-                                   .create = create,
-                                   .value = value,
-                                   .begin = sequence_begin,
-                                   .gradient = gradient,
-                                   .least = sequence_least_is_zero,
-                                   .minimize = minimize,
-                                   .total = total};
+const AdabcoLoss quadratic_loss = {
+    .module = {"quadratic", "(x - c)' Q (x - c)/2, by default with Q = I", parameters,
+               sizeof(Quadratic), .visit = sequence_visit},
+    .open = open_quadratic,
+    .create = create,
+    .value = value,
+    .begin = sequence_begin,
+    .gradient = gradient,
+    .least = sequence_least_is_zero,
+    .minimize = minimize,
+    .total = total,
+    .account = sequence_account};

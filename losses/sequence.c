@@ -1,7 +1,10 @@
 #include "sequence.h"
 
+#include "seeded_points.h"
+
 #include <string.h>
 
+enum { MOST_KEPT_ANCHORS = 256 };
 enum { DECLARE_EACH_ROUND, DECLARE_MAXIMUM };
 
 /* Unless the job says otherwise, the anchors take at most this many numbers, or five vectors. */
@@ -57,13 +60,35 @@ static void resolve_keys(Sequence *sequence, uint64_t rounds) {
     }
 }
 
-static void draw_point(const AdabcoContext *context, PointKind kind, size_t index, double *out) {
-    const AdabcoBody *body = context->body;
-    seeded_direction(context, "loss points", index, out);
-    if (kind == POINT_CENTER) {
-        const double chord = adabco_body_chord(context, body->center, out);
-        adabco_add_scaled(body->dim, body->center, chord / 2, out, out);
+static AdabcoStatus draw_points(AdabcoContext *context, PointKind kind, size_t first, size_t count,
+                                double *out) {
+    for (size_t k = 0; kind == POINT_VECTOR && k < count; k++) {
+        seeded_direction(context, "loss points", first + k, out + k * context->body->dim);
     }
+    return kind == POINT_VECTOR ? ADABCO_OK : seeded_points(context, first, count, out);
+}
+
+/* The instances of lower bounds, such as Shamir's (2013). An archived job gives the point too. */
+static AdabcoStatus draw_signs(AdabcoContext *context, Sequence *sequence, const char *key) {
+    if (!(sequence->signs > 0)) {
+        return sequence->decay == 0 ? ADABCO_OK
+                                    : adabco_reject(context, "loss.decay needs loss.signs");
+    }
+    double *point = adabco_doubles(context, sequence->dim);
+    ADABCO_TRY(adabco_allocated(context));
+    const double size = sequence->signs * pow((double)context->rounds, -sequence->decay);
+    AdabcoRandom random;
+    adabco_random_start(&random, context->seed, context->replicate, "loss signs");
+    const AdabcoVector given = sequence->first;
+    for (size_t i = 0; i < sequence->dim; i++) {
+        point[i] = adabco_uniform(&random, i) < 0.5 ? -size : size;
+        if (given.count &&
+            (given.count != sequence->dim || fabs(given.values[i] - point[i]) > 1e-12 * size)) {
+            return adabco_reject(context, "give loss.signs or loss.%s, not both", key);
+        }
+    }
+    sequence->first = (AdabcoVector){sequence->dim, point};
+    return ADABCO_OK;
 }
 
 static AdabcoStatus draw_later_anchors(AdabcoContext *context, Sequence *sequence, PointKind kind) {
@@ -73,9 +98,9 @@ static AdabcoStatus draw_later_anchors(AdabcoContext *context, Sequence *sequenc
     sequence->mixture = adabco_doubles(context, sequence->time == TIME_DRIFTING ? dim : 0);
     ADABCO_TRY(adabco_allocated(context));
     const double length = kind == POINT_VECTOR ? adabco_norm(dim, first) : 1;
+    ADABCO_TRY(draw_points(context, kind, 1, sequence->anchors - 1, sequence->later));
     for (size_t k = 1; k < sequence->anchors; k++) {
         double *anchor = sequence->later + (k - 1) * dim;
-        draw_point(context, kind, k, anchor);
         adabco_scale(dim, length * sequence->spread, anchor, anchor);
         adabco_add_scaled(dim, anchor, 1 - sequence->spread, first, anchor);
     }
@@ -90,13 +115,15 @@ AdabcoStatus sequence_open(AdabcoContext *context, void *state, AdabcoLossHints 
 
 AdabcoStatus sequence_create(AdabcoContext *context, Sequence *sequence, PointKind kind) {
     sequence->dim = context->body->dim;
+    const char *key = kind == POINT_CENTER ? "center" : "vector";
+    ADABCO_TRY(draw_signs(context, sequence, key));
     if (sequence->first.count == 0) {
         double *first = adabco_doubles(context, sequence->dim);
         ADABCO_TRY(adabco_allocated(context));
-        draw_point(context, kind, 0, first);
+        ADABCO_TRY(draw_points(context, kind, 0, 1, first));
         sequence->first = (AdabcoVector){sequence->dim, first};
     }
-    ADABCO_TRY(fit_vector(context, kind == POINT_CENTER ? "center" : "vector", &sequence->first));
+    ADABCO_TRY(fit_vector(context, key, &sequence->first));
     resolve_keys(sequence, context->rounds);
     adabco_random_start(&sequence->random, context->seed, context->replicate, "loss schedule");
     sequence->point = sequence->first.values;
@@ -137,7 +164,17 @@ AdabcoStatus sequence_declare_centered(AdabcoContext *context, Sequence *sequenc
         return ADABCO_OK;
     }
     /* Every position mixes the first anchor with points of the body. */
-    return body_contains(context, sequence->first.values, &traits->moving);
+    ADABCO_TRY(body_contains(context, sequence->first.values, &traits->moving));
+    if (!traits->moving) {
+        return ADABCO_OK;
+    }
+    const size_t kept = sequence->anchors <= MOST_KEPT_ANCHORS ? sequence->anchors : 0;
+    sequence->distances = kept ? adabco_doubles(context, kept * kept) : NULL;
+    sequence->has_path = true;
+    ADABCO_TRY(adabco_allocated(context));
+    return adabco_record(context, "path_length",
+                         "the Euclidean distance that the optimum has moved so far",
+                         &sequence->path.length);
 }
 
 const double *sequence_anchor(const Sequence *sequence, size_t index) {
@@ -226,6 +263,37 @@ AdabcoStatus sequence_begin(AdabcoContext *context, void *state, uint64_t round,
         }
     }
     return ADABCO_OK;
+}
+
+static double anchor_distance(const Sequence *sequence, size_t from, size_t to) {
+    double unkept = 0;
+    double *distance =
+        sequence->distances ? &sequence->distances[from * sequence->anchors + to] : &unkept;
+    if (*distance == 0) {
+        *distance = sqrt(adabco_squared_distance(sequence->dim, sequence_anchor(sequence, from),
+                                                 sequence_anchor(sequence, to)));
+    }
+    return *distance;
+}
+
+/* A drift takes its positions in turn, so each move is one step of the leg that it starts on. */
+AdabcoStatus sequence_account(AdabcoContext *context, void *state, const AdabcoQuery *query) {
+    (void)context;
+    (void)query;
+    Sequence *sequence = state;
+    const size_t from = sequence->path.position - 1;
+    if (sequence->has_path && sequence->path.position > 0 && from != sequence->position) {
+        const bool drifts = sequence->time == TIME_DRIFTING;
+        const size_t steps = drifts ? sequence->steps : 1, leg = from / steps;
+        const size_t to = drifts ? (leg + 1) % sequence->anchors : sequence->position;
+        sequence->path.length += anchor_distance(sequence, leg, to) / (double)steps;
+    }
+    sequence->path.position = sequence->position + 1;
+    return ADABCO_OK;
+}
+
+void sequence_visit(void *state, AdabcoSnapshot *snapshot) {
+    ADABCO_KEEP(snapshot, ((Sequence *)state)->path);
 }
 
 AdabcoStatus sequence_least_is_zero(AdabcoContext *context, void *state, double *value) {

@@ -20,7 +20,7 @@ typedef struct {
     AdabcoVector first; /* anchor 0 */
     int time, declare;
     uint64_t period, points, steps;
-    double spread, height, share;
+    double spread, height, share, signs, decay;
 
     size_t dim;
     size_t anchors, positions;
@@ -34,6 +34,13 @@ typedef struct {
     size_t position; /* these three describe the round last begun */
     const double *point;
     double weight;
+
+    bool has_path;     /* the point is the optimum, and moves */
+    double *distances; /* between anchors, each 0 until it is needed; NULL if they are too many */
+    struct {
+        double length;
+        size_t position; /* in the last round played, plus 1 */
+    } path;
 
     AdabcoConstants unit;    /* at weight 1 */
     AdabcoMatrix matrix;     /* H_t and Q_t, where the shape has them as one matrix */
@@ -61,11 +68,15 @@ extern const char *const sequence_times[], *const sequence_declarations[];
     {"share", ADABCO_REAL, offsetof(Sequence, share), "auto", "(0, 1]", NULL,                      \
      "the fraction of each period that its burst takes (auto: 0.05)"},                             \
     {"declare", ADABCO_CHOICE, offsetof(Sequence, declare), "each-round", NULL,                    \
-     sequence_declarations, "whether a learner is told each round's constants under bursts"}
+     sequence_declarations, "whether a learner is told each round's constants under bursts"},  \
+    {"signs", ADABCO_REAL, offsetof(Sequence, signs), NULL, "(0, inf)", NULL,                      \
+     "makes each entry of the centre or vector this size, with a seeded sign"},                    \
+    {"decay", ADABCO_REAL, offsetof(Sequence, decay), "0", "[0, 1]", NULL,                         \
+     "divides that size by this power of the horizon"}
 
 #define CENTER_PARAMETER                                                                           \
     {"center", ADABCO_VECTOR, offsetof(Sequence, first), "auto", NULL, NULL,                       \
-     "c (auto: a seeded point halfway from the body's centre to its boundary)"}
+     "c (auto: a seeded point of the body)"}
 /* clang-format on */
 
 /* Resolves the keys and draws the anchors. */
@@ -78,7 +89,8 @@ void sequence_declare(Sequence *sequence, AdabcoLossTraits *traits);
 /* Whether the point changes over time, and not just the weight. */
 bool sequence_moves(const Sequence *sequence);
 
-/* sequence_declare for a shape that is least, and zero, at its centre, which gives dynamic regret.
+/* sequence_declare for a shape that is least, and zero, at its centre, which gives dynamic regret
+ * and the length of its path.
  */
 AdabcoStatus sequence_declare_centered(AdabcoContext *context, Sequence *sequence,
                                        AdabcoLossTraits *traits);
@@ -106,6 +118,8 @@ AdabcoStatus sequence_mean(AdabcoContext *context, Sequence *sequence, double *m
 AdabcoStatus sequence_open(AdabcoContext *context, void *state, AdabcoLossHints *hints);
 AdabcoStatus sequence_begin(AdabcoContext *context, void *state, uint64_t round,
                             AdabcoConstants *constants);
+AdabcoStatus sequence_account(AdabcoContext *context, void *state, const AdabcoQuery *query);
+void sequence_visit(void *state, AdabcoSnapshot *snapshot);
 AdabcoStatus sequence_least_is_zero(AdabcoContext *context, void *state, double *value);
 
 #endif

@@ -36,13 +36,19 @@ static const AdabcoParameter record_parameters[] = {
      "adds rows from round 1 on, at most this factor apart; auto adds none if `every` is given"},
     {0}};
 
+static const char *const noise_laws[] = {"uniform", "gaussian", "student", NULL};
+
 const AdabcoParameter loss_parameters[] = {
     {"scale", ADABCO_REAL, offsetof(LossSettings, scale), "1", "[1e-100, 1e100]", NULL,
      "a factor on the loss"},
     {"offset", ADABCO_REAL, offsetof(LossSettings, offset), "0", "[-1e100, 1e100]", NULL,
      "a constant added to the loss after scaling"},
     {"noise", ADABCO_REAL, offsetof(LossSettings, noise), "0", "[0, 1e100]", NULL,
-     "the standard deviation of uniform noise added to the feedback after scaling"},
+     "the standard deviation of the noise added to the feedback after scaling"},
+    {"noise_law", ADABCO_CHOICE, offsetof(LossSettings, noise_law), "uniform", NULL, noise_laws,
+     "the law of that noise"},
+    {"noise_degrees", ADABCO_REAL, offsetof(LossSettings, noise_degrees), "auto", "(2, 1e6]", NULL,
+     "the degrees of freedom of Student's law (auto: 3)"},
     {0}};
 
 void settings_sections(Settings *settings, JobSection sections[SETTINGS_SECTIONS]) {

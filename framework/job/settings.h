@@ -21,8 +21,11 @@ enum { SETTINGS_SECTIONS = 3 };
 void settings_sections(Settings *settings, JobSection sections[SETTINGS_SECTIONS]);
 
 /* The keys that every loss has. */
+typedef enum { NOISE_UNIFORM, NOISE_GAUSSIAN, NOISE_STUDENT } NoiseLaw;
+
 typedef struct {
-    double scale, offset, noise;
+    double scale, offset, noise, noise_degrees;
+    int noise_law;
 } LossSettings;
 
 extern const AdabcoParameter loss_parameters[];

@@ -71,7 +71,7 @@ static ExperimentFacts gather_facts(const Experiment *self) {
                 : single_constant(constants, ADABCO_CURVATURE, constants->strong_convexity),
         .approximate = geometry && problem->barrier.traits.approximate,
         .reactive = problem->loss_traits.reactive,
-        .has_regret = loss->minimize || loss->total,
+        .has_regret = loss->minimize || loss->total || problem->loss_traits.regret_by_least,
         .has_dynamic_regret = problem->loss_traits.moving,
         .has_mean_iterate = true,
         .has_eta = !isnan(reported->eta),
@@ -202,7 +202,9 @@ static AdabcoStatus settle_accounts(Experiment *self, double loss) {
     Accounts *accounts = &self->accounts;
     sum_add(&accounts->loss, loss);
     if (self->facts.has_regret) {
-        if (!self->problem->loss_traits.fixed || self->learner.round == 0) {
+        if (self->problem->loss_traits.regret_by_least) {
+            ADABCO_TRY(oracle_least(&self->oracle, &self->comparator_loss));
+        } else if (!self->problem->loss_traits.fixed || self->learner.round == 0) {
             ADABCO_TRY(oracle_value(&self->oracle, self->comparator, &self->comparator_loss));
         }
         sum_add(&accounts->regret, loss - self->comparator_loss);
@@ -338,7 +340,9 @@ static AdabcoStatus prepare(Experiment *self, uint64_t rounds) {
     if (rehearse) {
         ADABCO_TRY(play_until(self, context->rounds, NULL));
     }
-    if (self->facts.has_regret) {
+    if (self->problem->loss_traits.regret_by_least) { /* no point is known */
+        adabco_scale(self->facts.dim, NAN, self->comparator, self->comparator);
+    } else if (self->facts.has_regret) {
         ADABCO_TRY(comparator_find(context, self->oracle.loss, self->oracle.state, self->comparator,
                                    &self->comparator_gap));
         self->comparator_gap *= self->problem->loss_settings.scale;

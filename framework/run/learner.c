@@ -10,6 +10,10 @@
 /* A feedback may pass a tight bound by rounding alone. */
 static const double BOUND_SLACK = 1 + 1e-12;
 
+/* Sums of squares of larger losses overflow, and those of losses below its inverse vanish. A
+ * declared bound must leave room for the tails of noise. */
+static const double LARGEST_LOSS = 1e130;
+
 static const double START_ROUNDING = 1e-6;
 
 static const struct {
@@ -106,6 +110,13 @@ AdabcoStatus learner_create(Problem *problem, const AdabcoConstants *constants, 
     }
     if (problem->settings.start.count > 0) {
         ADABCO_TRY(take_start(context, algorithm, problem->settings.start));
+    }
+    const double size = constants->declared & ADABCO_LOSS_BOUND ? constants->loss_bound : 0;
+    if (size > LARGEST_LOSS / 1e10 || (size > 0 && size < 1 / LARGEST_LOSS)) {
+        return adabco_reject(context,
+                             "%s has values of size %.3g, outside the limits of %g and %g; change "
+                             "its units, or set loss.scale",
+                             teller, size, 1 / LARGEST_LOSS, LARGEST_LOSS / 1e10);
     }
     if (algorithm->uses_barrier) {
         ADABCO_TRY(problem_build_barrier(problem));
@@ -251,7 +262,15 @@ static AdabcoStatus check_feedback(AdabcoLearner *learner, const double *feedbac
             return adabco_fail(context, "the feedback is %s",
                                isnan(feedback[k]) ? "NaN" : "infinite");
         }
-        if (constants->declared & ADABCO_LOSS_BOUND &&
+        /* Learners square the feedback. Later values may rightly approach 0. */
+        if (fabs(feedback[k]) > LARGEST_LOSS ||
+            (learner->round == 0 && !constants->declared && feedback[k] != 0 &&
+             fabs(feedback[k]) < 1 / LARGEST_LOSS)) {
+            return adabco_fail(
+                context, "the feedback %.3g is outside the sizes from %g to %g; change its units",
+                feedback[k], 1 / LARGEST_LOSS, LARGEST_LOSS);
+        }
+        if (constants->declared & ADABCO_LOSS_BOUND && !constants->has_tails &&
             fabs(feedback[k]) > constants->loss_bound * BOUND_SLACK) {
             return adabco_fail(context, "the feedback %.9g is beyond the declared bound %.9g",
                                feedback[k], constants->loss_bound);

@@ -1,8 +1,5 @@
 #include "run/oracle.h"
 
-/* Uniform noise of standard deviation 1 reaches this far. */
-static const double NOISE_REACH = 1.7320508075688772;
-
 static const AdabcoMatrix *scale_matrix(const AdabcoMatrix *matrix, double scale,
                                         AdabcoMatrix *copy) {
     if (!matrix) {
@@ -19,6 +16,8 @@ static void scale_constants(const LossSettings *settings, const AdabcoConstants 
     scaled->constants = (AdabcoConstants){
         .declared = plain->declared,
         .varying = plain->varying,
+        .has_tails =
+            plain->has_tails || (settings->noise > 0 && settings->noise_law != NOISE_UNIFORM),
         .loss_bound =
             scale * plain->loss_bound + fabs(settings->offset) + NOISE_REACH * settings->noise,
         .lipschitz = scale * plain->lipschitz,
@@ -28,14 +27,50 @@ static void scale_constants(const LossSettings *settings, const AdabcoConstants 
         .curvature_matrix = scale_matrix(plain->curvature_matrix, scale, &scaled->curvature)};
 }
 
+/* A learner sees only differences of feedbacks, which shrink like the root of the horizon. Where a
+ * constant in the feedback leaves them too few digits, neither it nor its certificate is right. */
+static AdabcoStatus check_resolution(Problem *problem, const AdabcoConstants *constants) {
+    AdabcoContext *context = &problem->context;
+    const LossSettings *settings = &problem->loss_settings;
+    const AdabcoConstants *plain = &problem->loss_traits.constants;
+    const bool bounded = plain->declared & ADABCO_LOSS_BOUND,
+               sloped = plain->declared & ADABCO_LIPSCHITZ;
+    const double size =
+        fabs(settings->offset) + (bounded ? settings->scale * plain->loss_bound : 0);
+    const double finest = size / fmin(1e10, 1e13 / sqrt((double)context->rounds));
+    double range = bounded  ? 2 * settings->scale * plain->loss_bound
+                   : sloped ? INFINITY
+                            : settings->scale;
+    if (sloped && finest > settings->noise) {
+        double length = 0; /* the radius is cheap, and nearly always enough */
+        ADABCO_TRY(adabco_body_inner_radius(context, &length));
+        if (constants->lipschitz * length < finest) {
+            ADABCO_TRY(adabco_body_diameter(context, &length));
+            range = fmin(range, constants->lipschitz * length);
+        }
+    }
+    if (range > 0 && range + settings->noise < finest) {
+        return adabco_reject(
+            context,
+            "the feedback has size %.3g, but the loss %s %.3g, which rounding would blur; %s%s",
+            size,
+            bounded || sloped ? "varies by at most"
+                              : "declares no loss_bound, and is taken to vary by",
+            range,
+            settings->offset != 0 ? "lower loss.offset" : "take the constant out of the loss",
+            settings->offset != 0 ? ", which changes no regret" : ", or move the domain nearer 0");
+    }
+    return ADABCO_OK;
+}
+
 AdabcoStatus oracle_create(Problem *problem, Oracle *oracle) {
     oracle->problem = problem;
     oracle->loss = (const AdabcoLoss *)problem->modules[KIND_LOSS];
     oracle->state = problem->states[KIND_LOSS];
-    adabco_random_start(&oracle->noise, problem->context.seed, problem->context.replicate, "noise");
+    ADABCO_TRY(noise_start(&problem->context, &problem->loss_settings, &oracle->noise));
     ADABCO_TRY(problem_build_loss(problem));
     scale_constants(&problem->loss_settings, &problem->loss_traits.constants, &oracle->whole_run);
-    return ADABCO_OK;
+    return check_resolution(problem, &oracle->whole_run.constants);
 }
 
 AdabcoStatus oracle_begin(Oracle *oracle, uint64_t round, const AdabcoConstants **constants) {
@@ -62,6 +97,14 @@ static AdabcoStatus scale_value(Oracle *oracle, double *value) {
 
 AdabcoStatus oracle_value(Oracle *oracle, const double *x, double *value) {
     ADABCO_TRY(oracle->loss->value(&oracle->problem->context, oracle->state, x, value));
+    /* With tails, the learner can no longer tell a wrong bound from the feedback. */
+    const AdabcoConstants *plain = &oracle->problem->loss_traits.constants;
+    if (oracle->whole_run.constants.has_tails && !plain->has_tails &&
+        plain->declared & ADABCO_LOSS_BOUND && fabs(*value) > plain->loss_bound * (1 + 1e-6)) {
+        return adabco_fail(&oracle->problem->context,
+                           "the loss %.9g is beyond the declared bound %.9g", *value,
+                           plain->loss_bound);
+    }
     return scale_value(oracle, value);
 }
 
@@ -87,6 +130,5 @@ double oracle_feedback(Oracle *oracle, uint64_t round, unsigned point, double va
     if (settings->noise == 0) {
         return value + settings->offset;
     }
-    const double uniform = adabco_uniform(&oracle->noise, noise_position(round, point));
-    return value + settings->offset + NOISE_REACH * settings->noise * (2 * uniform - 1);
+    return value + settings->offset + noise_draw(&oracle->noise, noise_position(round, point));
 }

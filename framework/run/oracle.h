@@ -2,6 +2,7 @@
 #ifndef RUN_ORACLE_H
 #define RUN_ORACLE_H
 
+#include "run/noise.h"
 #include "run/problem.h"
 
 /* Constants with the matrices that they point to. */
@@ -15,10 +16,10 @@ typedef struct {
     const AdabcoLoss *loss;
     void *state;
     ScaledConstants whole_run, this_round;
-    AdabcoRandom noise;
+    Noise noise;
 } Oracle;
 
-/* Builds the problem's loss, on its body. */
+/* Builds the problem's loss, on its body. Refuses one whose changes rounding would hide. */
 AdabcoStatus oracle_create(Problem *problem, Oracle *oracle);
 
 /* Gives the round's constants, or NULL if they are the run's. */

@@ -19,6 +19,9 @@ typedef struct {
     bool fixed;    /* the same function in every round */
     bool reactive; /* depends on past plays, so that the certificate does not apply */
     bool moving;   /* `least` knows each round's minimum, which gives dynamic regret */
+
+    /* For a loss with neither `minimize` nor `total`: regret is measured against `least`. */
+    bool regret_by_least;
 } AdabcoLossTraits;
 
 /* The total loss F = f_1 + ... + f_T near a point x of K. The derivatives are those of a smooth
