@@ -71,6 +71,9 @@ AdabcoStatus length_along_body(AdabcoContext *context, const double *vector, dou
     memcpy(along, vector, dim * sizeof *along);
     adabco_body_flatten(context->body, along);
     *length = adabco_norm(dim, along);
+    /* Of a vector across the hull, such as equal price ratios on a simplex, only rounding is left.
+     */
+    *length = *length > 8 * DBL_EPSILON * adabco_norm(dim, vector) ? *length : 0;
     adabco_release(context, along);
     return ADABCO_OK;
 }

@@ -50,9 +50,9 @@ static double squared_curvature(Interval range, double label) {
     return 1;
 }
 
-static const Link logistic = {logistic_value, logistic_expand, logistic_curvature, false};
-static const Link hinge = {hinge_value, hinge_expand, NULL, false};
-static const Link squared = {squared_value, squared_expand, squared_curvature, false};
+static const Link logistic = {logistic_value, logistic_expand, logistic_curvature, false, false};
+static const Link hinge = {hinge_value, hinge_expand, NULL, false, false};
+static const Link squared = {squared_value, squared_expand, squared_curvature, false, false};
 
 /* The larger of two labels becomes +1. A file with one class goes by its sign. */
 static AdabcoStatus sign_labels(AdabcoContext *context, const AdabcoData *data) {
@@ -102,7 +102,7 @@ static AdabcoStatus open_squared(AdabcoContext *context, void *state, AdabcoLoss
 }
 
 static const AdabcoParameter parameters[] = {
-    EXAMPLE_PARAMETERS,
+    EXAMPLE_PARAMETERS(0),
     {"label", ADABCO_TEXT, offsetof(LinearModel, source.label), NULL, NULL, NULL,
      "the labels' column, by name or number, or HDF5 dataset (default: the only likely one)"},
     {0}};
@@ -111,16 +111,19 @@ const AdabcoLoss logistic_loss = {
     .module = {"logistic", "log(1 + exp(-label a . x)), for a file's rows a", parameters,
                sizeof(LinearModel), .stateless = true, .revision = 1},
     .open = open_logistic,
+    .create = linear_model_create,
     EXAMPLE_OPERATIONS};
 
 const AdabcoLoss hinge_loss = {.module = {"hinge", "max(0, 1 - label a . x), for a file's rows a",
                                           parameters, sizeof(LinearModel), .stateless = true,
                                           .revision = 1},
                                .open = open_hinge,
+                               .create = linear_model_create,
                                EXAMPLE_OPERATIONS};
 
 const AdabcoLoss squared_loss = {.module = {"squared", "(a . x - label)^2/2, for a file's rows a",
                                             parameters, sizeof(LinearModel), .stateless = true,
                                             .revision = 1},
                                  .open = open_squared,
+                                 .create = linear_model_create,
                                  EXAMPLE_OPERATIONS};

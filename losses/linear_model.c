@@ -1,13 +1,13 @@
 #include "linear_model.h"
 
+#include "shuffle.h"
+
 #include <string.h>
 
 const char *const example_formats[] = {"auto", "csv", "libsvm", "hdf5", NULL};
 const char *const example_headers[] = {"auto", "present", "absent", NULL};
 const char *const example_decimals[] = {"auto", "point", "comma", NULL};
 const char *const example_missing[] = {"refuse", "skip-rows", "drop-assets", NULL};
-
-static const double UNIT_WEIGHT = 1;
 
 struct RowConstants {
     double lipschitz, smoothness;
@@ -27,6 +27,20 @@ static double row_dot(AdabcoDataRow row, const double *x) {
         sum += row.values[k] * x[row.indices[k]];
     }
     return sum;
+}
+
+double linear_model_product(const LinearModel *model, const double *x) {
+    return row_dot(adabco_data_row(&model->data, model->row), x);
+}
+
+static double penalty(const LinearModel *model, const double *x) {
+    return model->l2 > 0 ? model->l2 * adabco_dot(model->data.columns, x, x) / 2 : 0;
+}
+
+/* H_t = curvature a a' + l2 I */
+static void set_curvature(LinearModel *model, double curvature) {
+    model->hessian.scale = model->l2 > 0 ? 1 : curvature;
+    model->weight = model->l2 > 0 ? curvature : 1;
 }
 
 /* Makes a row the current one, in time that is proportional to its entries. */
@@ -91,9 +105,9 @@ static AdabcoStatus cover_row(AdabcoContext *context, LinearModel *model, double
     }
     const double bound = fmax(fabs(low.value), fabs(high.value));
     struct RowConstants *constants = &model->constants[model->row];
-    constants->lipschitz = fmax(fabs(low.slope), fabs(high.slope)) * length;
+    constants->lipschitz = fmax(fabs(low.slope), fabs(high.slope)) * length + model->penalty_slope;
     constants->curvature = link->curvature ? link->curvature(range, label) : 0;
-    constants->smoothness = constants->curvature * length * length;
+    constants->smoothness = constants->curvature * length * length + model->l2;
     if (!isfinite(bound + constants->lipschitz + constants->smoothness)) {
         return adabco_data_reject(context, &model->data, model->row, SIZE_MAX,
                                   "the loss overflows on the domain; rescale the data");
@@ -107,6 +121,17 @@ static AdabcoStatus cover_row(AdabcoContext *context, LinearModel *model, double
     return ADABCO_OK;
 }
 
+/* A loss with curvature declares its constants on K + (K - K)/2. */
+static AdabcoStatus cover_penalty(AdabcoContext *context, LinearModel *model, const double *origin,
+                                  double *bound) {
+    double distance = 0, diameter = 0;
+    ADABCO_TRY(adabco_body_farthest(context, origin, &distance));
+    ADABCO_TRY(adabco_body_diameter(context, &diameter));
+    *bound = model->l2 * distance * distance / 2 * ROUNDING_MARGIN;
+    model->penalty_slope = model->l2 * (distance + diameter / 2);
+    return ADABCO_OK;
+}
+
 AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
     LinearModel *model = state;
     AdabcoData *data = &model->data;
@@ -115,25 +140,37 @@ AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLoss
     data->columns = data->starts && data->columns < dim ? dim : data->columns;
     if (data->columns != dim) {
         return adabco_reject(context, "%s has %zu %s, but the domain has %zu coordinates",
-                             data->file, data->columns, data->labels ? "features" : "assets", dim);
+                             data->file, data->columns,
+                             data->labels           ? "features"
+                             : model->source.prices ? "assets"
+                                                    : "columns",
+                             dim);
     }
+    ADABCO_TRY(model->shuffle ? shuffle_rows(context, data) : ADABCO_OK);
     model->used = context->rounds < data->rows ? context->rounds : data->rows;
     model->constants = adabco_allocate(context, model->used, sizeof *model->constants);
     model->scattered = adabco_doubles(context, data->starts ? dim : 0);
     double *work = adabco_doubles(context, dim);
     ADABCO_TRY(adabco_allocated(context));
-    model->hessian = (AdabcoMatrix){.rank = 1, .weights = &UNIT_WEIGHT};
+    model->hessian = (AdabcoMatrix){.identity = model->l2, .rank = 1, .weights = &model->weight};
+    double penalty_bound = 0;
+    ADABCO_TRY(model->l2 > 0 ? cover_penalty(context, model, work, &penalty_bound) : ADABCO_OK);
     AdabcoConstants *constants = &traits->constants;
     for (size_t i = 0; i < model->used; i++) {
         move_to(model, i);
         ADABCO_TRY(cover_row(context, model, work, constants));
     }
     adabco_release(context, work);
-    constants->varying = ADABCO_LIPSCHITZ | (model->link->curvature ? ADABCO_SMOOTHNESS : 0);
-    constants->declared = ADABCO_LOSS_BOUND | constants->varying;
-    constants->smoothness_matrix = model->link->curvature ? &model->hessian : NULL;
+    const bool curved = model->link->curvature && !model->link->straight;
+    constants->loss_bound += penalty_bound;
+    constants->strong_convexity = model->l2;
+    constants->varying = ADABCO_LIPSCHITZ | (curved ? ADABCO_SMOOTHNESS : 0);
+    constants->declared = ADABCO_LOSS_BOUND | ADABCO_LIPSCHITZ |
+                          (model->link->curvature ? ADABCO_SMOOTHNESS : 0) |
+                          (model->l2 > 0 ? ADABCO_CURVATURE : 0);
+    constants->smoothness_matrix = curved ? &model->hessian : NULL;
     move_to(model, 0);
-    model->hessian.scale = model->constants[0].curvature;
+    set_curvature(model, model->constants[0].curvature);
     return ADABCO_OK;
 }
 
@@ -145,7 +182,7 @@ AdabcoStatus linear_model_begin(AdabcoContext *context, void *state, uint64_t ro
     const struct RowConstants *known = &model->constants[model->row];
     constants->lipschitz = known->lipschitz;
     constants->smoothness = known->smoothness;
-    model->hessian.scale = known->curvature;
+    set_curvature(model, known->curvature);
     return ADABCO_OK;
 }
 
@@ -153,23 +190,28 @@ AdabcoStatus linear_model_value(AdabcoContext *context, void *state, const doubl
                                 double *value) {
     (void)context;
     const LinearModel *model = state;
-    const double z = row_dot(adabco_data_row(&model->data, model->row), x);
-    *value = model->link->value(z, label_of(model, model->row));
+    const double z = linear_model_product(model, x);
+    *value = model->link->value(z, label_of(model, model->row)) + penalty(model, x);
     return ADABCO_OK;
 }
 
 AdabcoStatus linear_model_gradient(AdabcoContext *context, void *state, const double *x,
                                    double *gradient) {
     const LinearModel *model = state;
-    const double z = row_dot(adabco_data_row(&model->data, model->row), x);
+    const double z = linear_model_product(model, x);
     const LinkPoint point = model->link->expand(z, label_of(model, model->row), (Rounding){0});
     adabco_scale(context->body->dim, point.slope, model->hessian.vectors, gradient);
+    if (model->l2 > 0) {
+        adabco_add_scaled(context->body->dim, gradient, model->l2, x, gradient);
+    }
     return ADABCO_OK;
 }
 
 /* The diagonal of the total's Hessian. That of sparse data is very uneven. */
-static const double *sum_diagonal(const LinearModel *model) {
-    memset(model->diagonal, 0, model->data.columns * sizeof(double));
+static const double *sum_diagonal(const LinearModel *model, double ridge) {
+    for (size_t j = 0; j < model->data.columns; j++) {
+        model->diagonal[j] = ridge;
+    }
     for (size_t i = 0; i < model->used; i++) {
         const AdabcoDataRow row = adabco_data_row(&model->data, i);
         for (size_t k = 0; row.indices && k < row.count; k++) {
@@ -209,10 +251,13 @@ AdabcoStatus linear_model_total(AdabcoContext *context, void *state, const doubl
         model->curvatures[i] = count * point.curvature;
     }
     adabco_rows_combine(context, model->matrix, model->slopes, total->gradient);
-    total->diagonal = model->data.starts ? sum_diagonal(model) : NULL;
+    const double ridge = (double)context->rounds * model->l2;
+    adabco_add_scaled(model->data.columns, total->gradient, ridge, x, total->gradient);
+    value += (double)context->rounds * penalty(model, x);
+    total->diagonal = model->data.starts ? sum_diagonal(model, ridge) : NULL;
     total->value = (double)value;
     total->minorant = (double)(value - shortfall);
-    total->hessian =
-        (AdabcoMatrix){.scale = 1, .rows = model->matrix, .row_weights = model->curvatures};
+    total->hessian = (AdabcoMatrix){
+        .scale = 1, .identity = ridge, .rows = model->matrix, .row_weights = model->curvatures};
     return ADABCO_OK;
 }

@@ -1,5 +1,5 @@
-/* Losses of the form link(a . x, label), where round t takes the t-th row a of a file, wrapping
- * round at its end. */
+/* Losses of the form link(a . x, label) + l2 |x|^2/2, where round t takes the t-th row a of a file,
+ * wrapping round at its end. */
 #ifndef LOSSES_LINEAR_MODEL_H
 #define LOSSES_LINEAR_MODEL_H
 
@@ -28,13 +28,17 @@ typedef struct {
     double (*curvature)(Interval range, double label);
 
     bool needs_positive; /* z */
+    bool straight;       /* it has no curvature anywhere */
 } Link;
 
-/* The first member of a loss's state. */
+/* The operations below take it as their state. */
 typedef struct {
     AdabcoDataSource source;
     AdabcoData data;
     const Link *link;
+    bool shuffle;
+    double l2;
+    double penalty_slope; /* a bound on the gradient of the l2 term */
 
     size_t used; /* the rows that the run reaches */
     struct RowConstants *constants;
@@ -42,6 +46,7 @@ typedef struct {
     size_t row;           /* of the round last begun */
     double *scattered;    /* that row, dense, where the data is sparse */
     AdabcoMatrix hessian; /* H_t */
+    double weight;        /* of its part a a' */
 
     /* For the total loss. */
     AdabcoRows *matrix;
@@ -52,28 +57,38 @@ extern const char *const example_formats[], *const example_headers[], *const exa
                                                                           *const example_missing[];
 
 /* clang-format off */
-#define EXAMPLE_PARAMETERS                                                                         \
-    {"file", ADABCO_PATH, offsetof(LinearModel, source.file), NULL, NULL, NULL,                       \
+#define MODEL_FIELD(base, field) ((base) + offsetof(LinearModel, field))
+
+/* For a LinearModel that starts `base` bytes into the state. */
+#define EXAMPLE_PARAMETERS(base)                                                                   \
+    {"file", ADABCO_PATH, MODEL_FIELD(base, source.file), NULL, NULL, NULL,                        \
      "the data, one row a round"},                                                                 \
-    {"format", ADABCO_CHOICE, offsetof(LinearModel, source.format), "auto", NULL, example_formats,    \
+    {"shuffle", ADABCO_FLAG, MODEL_FIELD(base, shuffle), "false", NULL, NULL,                      \
+     "take the rows in a seeded order, fresh in each replicate"},                                  \
+    {"l2", ADABCO_REAL, MODEL_FIELD(base, l2), "0", "[0, inf)", NULL,                              \
+     "adds l2 |x|^2/2 to the loss of each row"},                                                   \
+    {"format", ADABCO_CHOICE, MODEL_FIELD(base, source.format), "auto", NULL, example_formats,     \
      "the file's format (auto: from its contents)"},                                               \
-    {"header", ADABCO_CHOICE, offsetof(LinearModel, source.header), "auto", NULL, example_headers,    \
+    {"header", ADABCO_CHOICE, MODEL_FIELD(base, source.header), "auto", NULL, example_headers,     \
      "whether a CSV file names its columns"},                                                      \
-    {"decimal", ADABCO_CHOICE, offsetof(LinearModel, source.decimal), "auto", NULL, example_decimals, \
+    {"decimal", ADABCO_CHOICE, MODEL_FIELD(base, source.decimal), "auto", NULL, example_decimals,  \
      "a CSV file's decimal mark"},                                                                 \
-    {"ignore", ADABCO_WORDS, offsetof(LinearModel, source.ignore), NULL, NULL, NULL,                  \
+    {"ignore", ADABCO_WORDS, MODEL_FIELD(base, source.ignore), NULL, NULL, NULL,                   \
      "columns to leave out, by name or by number from 1, or none"},                                \
-    {"dataset", ADABCO_TEXT, offsetof(LinearModel, source.dataset), NULL, NULL, NULL,                 \
+    {"dataset", ADABCO_TEXT, MODEL_FIELD(base, source.dataset), NULL, NULL, NULL,                  \
      "the matrix in an HDF5 file that has several"},                                               \
-    {"table", ADABCO_COUNT, offsetof(LinearModel, source.table), "auto", "[1, 1e9]", NULL,         \
+    {"table", ADABCO_COUNT, MODEL_FIELD(base, source.table), "auto", "[1, 1e9]", NULL,             \
      "the table, from 1, in a CSV file that has several"},                                         \
-    {"missing", ADABCO_CHOICE, offsetof(LinearModel, source.missing), "refuse", NULL,              \
-     example_missing, "what to do about missing values (drop-assets is for portfolios)"}
+    {"missing", ADABCO_CHOICE, MODEL_FIELD(base, source.missing), "refuse", NULL, example_missing, \
+     "what to do about missing values (drop-assets is for portfolios)"}
 
 #define EXAMPLE_OPERATIONS                                                                         \
-    .create = linear_model_create, .value = linear_model_value, .begin = linear_model_begin,                   \
-    .gradient = linear_model_gradient, .total = linear_model_total
+    .value = linear_model_value, .begin = linear_model_begin, .gradient = linear_model_gradient,   \
+    .total = linear_model_total
 /* clang-format on */
+
+/* a . x, for the round last begun. */
+double linear_model_product(const LinearModel *model, const double *x);
 
 /* For after `open` has set `data` and `link`. */
 AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLossTraits *traits);

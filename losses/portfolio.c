@@ -1,6 +1,7 @@
 /* -log(r . x), where r holds each asset's price over its price a row earlier. */
 #include "linear_model.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,6 +25,10 @@ typedef struct {
     LinearModel model;
     int values, order;
     char read[2200];
+
+    /* The wealth is mantissa * 2^exponent, so that it cannot overflow. */
+    double mantissa, exponent;
+    double wealth;
 } Portfolio;
 
 static double value(double z, double label) {
@@ -41,7 +46,7 @@ static double curvature(Interval range, double label) {
     return expand(range.low, label, (Rounding){0}).curvature;
 }
 
-static const Link wealth = {value, expand, curvature, true};
+static const Link wealth = {value, expand, curvature, true, false};
 
 /* Turns returns into ratios, and checks that every ratio or price is positive. */
 static AdabcoStatus make_positive(AdabcoContext *context, const AdabcoData *data, int values,
@@ -210,10 +215,48 @@ static AdabcoStatus open_portfolio(AdabcoContext *context, void *state, AdabcoLo
     return ADABCO_OK;
 }
 
+static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
+    Portfolio *portfolio = state;
+    portfolio->mantissa = 1;
+    ADABCO_TRY(adabco_record(context, "wealth", "what a first unit of money has become",
+                             &portfolio->wealth));
+    return linear_model_create(context, state, traits);
+}
+
+/* With several points a round, the loss is their mean, and so the growth is their geometric mean.
+ * Wealth beyond the range of a double is shown as the end of that range. */
+static AdabcoStatus account(AdabcoContext *context, void *state, const AdabcoQuery *query) {
+    Portfolio *portfolio = state;
+    for (size_t k = 0; k < query->count; k++) {
+        const double *y = adabco_query_point(query, context->body->dim, k);
+        const double growth = linear_model_product(&portfolio->model, y);
+        portfolio->mantissa *= query->count == 1   ? growth
+                               : query->count == 2 ? sqrt(growth)
+                                                   : pow(growth, 1 / (double)query->count);
+    }
+    if (portfolio->mantissa > 1e100 || portfolio->mantissa < 1e-100) {
+        int exponent = 0;
+        portfolio->mantissa = frexp(portfolio->mantissa, &exponent);
+        portfolio->exponent += exponent;
+    }
+    portfolio->wealth = portfolio->exponent == 0
+                            ? portfolio->mantissa
+                            : fmin(portfolio->mantissa * exp2(portfolio->exponent / 2) *
+                                       exp2(portfolio->exponent / 2),
+                                   DBL_MAX);
+    return ADABCO_OK;
+}
+
+static void visit(void *state, AdabcoSnapshot *snapshot) {
+    Portfolio *portfolio = state;
+    ADABCO_KEEP(snapshot, portfolio->mantissa);
+    ADABCO_KEEP(snapshot, portfolio->exponent);
+}
+
 static const char *const orders[] = {"auto", "file", "reversed", NULL};
 
 static const AdabcoParameter parameters[] = {
-    EXAMPLE_PARAMETERS,
+    EXAMPLE_PARAMETERS(0),
     {"values", ADABCO_CHOICE, offsetof(Portfolio, values), "auto", NULL, value_kinds,
      "ratios, prices, or returns where 0.01 or 1 is 1% (auto: asks if there is doubt)"},
     {"order", ADABCO_CHOICE, offsetof(Portfolio, order), "auto", NULL, orders,
@@ -228,6 +271,8 @@ static const AdabcoParameter parameters[] = {
 
 const AdabcoLoss portfolio_loss = {
     .module = {"portfolio", "-log(r . x), for a file's price ratios r", parameters,
-               sizeof(Portfolio), .stateless = true, .revision = 1},
+               sizeof(Portfolio), .visit = visit, .revision = 1},
     .open = open_portfolio,
+    .create = create,
+    .account = account,
     EXAMPLE_OPERATIONS};

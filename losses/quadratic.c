@@ -1,14 +1,17 @@
-/* (x - c)' Q (x - c)/2, where Q is the identity, a diagonal or a dense matrix. */
+/* (x - c)' Q (x - c)/2 + b . x, where Q is the identity, a diagonal or a dense matrix. */
+#include "given_form.h"
 #include "sequence.h"
 #include "toeplitz.h"
 
 typedef struct {
     Sequence sequence; /* its matrix is Q */
-    AdabcoVector weights;
+    AdabcoVector weights, linear;
+    GivenForm given;
+    double *difference; /* x - c, for a given Q */
     double condition;
     Toeplitz toeplitz;
 
-    /* For the total loss, which is mass * shape(x; mean) + scatter. */
+    /* For the total loss, which is mass * (shape(x; mean) + b . x) + scatter. */
     double *mean, scatter;
 } Quadratic;
 
@@ -24,6 +27,15 @@ ADABCO_KERNEL static double weighted_distance(size_t dim, const double *weights,
 
 static double shape(const Quadratic *quadratic, const double *x, const double *center) {
     const size_t dim = quadratic->sequence.dim;
+    if (quadratic->given.dim) {
+        double sum = 0;
+        adabco_add_scaled(dim, x, -1, center, quadratic->difference);
+        for (size_t i = 0; i < dim; i++) {
+            const double *row = quadratic->given.entries + i * dim, own = quadratic->difference[i];
+            sum += own * (adabco_dot(i, row, quadratic->difference) + row[i] * own / 2);
+        }
+        return sum < 0 ? 0 : sum;
+    }
     if (quadratic->toeplitz.band) {
         return toeplitz_form(&quadratic->toeplitz, x, center) / 2;
     }
@@ -37,7 +49,13 @@ static double shape(const Quadratic *quadratic, const double *x, const double *c
 static void slope(const Quadratic *quadratic, const double *x, const double *center, double weight,
                   double *out) {
     const Sequence *sequence = &quadratic->sequence;
-    if (quadratic->toeplitz.band) {
+    if (quadratic->given.dim) {
+        adabco_add_scaled(sequence->dim, x, -1, center, quadratic->difference);
+        for (size_t i = 0; i < sequence->dim; i++) {
+            out[i] = adabco_dot(sequence->dim, quadratic->given.entries + i * sequence->dim,
+                                quadratic->difference);
+        }
+    } else if (quadratic->toeplitz.band) {
         toeplitz_apply(&quadratic->toeplitz, x, center, out);
     } else {
         adabco_add_scaled(sequence->dim, x, -1, center, out);
@@ -48,15 +66,26 @@ static void slope(const Quadratic *quadratic, const double *x, const double *cen
     adabco_scale(sequence->dim, weight, out, out);
 }
 
+static double linear_part(const Quadratic *quadratic, const double *x) {
+    return quadratic->linear.count
+               ? adabco_dot(quadratic->linear.count, quadratic->linear.values, x)
+               : 0;
+}
+
 static AdabcoStatus choose_form(AdabcoContext *context, Quadratic *quadratic,
                                 AdabcoConstants *constants) {
     AdabcoMatrix *form = &quadratic->sequence.matrix;
     AdabcoVector *weights = &quadratic->weights;
     constants->smoothness = constants->strong_convexity = 1;
-    if (weights->count && quadratic->condition > 1) {
-        return adabco_reject(context, "give loss.weights or loss.condition, not both");
+    if ((weights->count > 0) + (quadratic->condition > 1) + (quadratic->given.dim > 0) > 1) {
+        return adabco_reject(
+            context, "give only one of loss.weights, loss.condition, loss.matrix and loss.file");
     }
-    if (weights->count) {
+    if (quadratic->given.dim) {
+        quadratic->difference = adabco_doubles(context, quadratic->given.dim);
+        ADABCO_TRY(given_form_create(context, &quadratic->given, form, &constants->strong_convexity,
+                                     &constants->smoothness));
+    } else if (weights->count) {
         ADABCO_TRY(fit_vector(context, "weights", weights));
         *form = (AdabcoMatrix){.scale = 1, .diagonal = weights->values, .fixed = true};
         constants->smoothness = constants->strong_convexity = weights->values[0];
@@ -106,7 +135,7 @@ static AdabcoStatus cover_anchor(AdabcoContext *context, const Quadratic *quadra
     ADABCO_TRY(adabco_body_diameter(context, &diameter));
     double bound = constants->smoothness * distance * distance / 2;
     double lipschitz = constants->smoothness * (distance + diameter / 2);
-    if (constants->smoothness_matrix) {
+    if (constants->smoothness_matrix && !quadratic->given.dim) {
         ADABCO_TRY(tighten(context, quadratic, center, &bound, &lipschitz));
     }
     constants->loss_bound = fmax(constants->loss_bound, bound);
@@ -114,11 +143,34 @@ static AdabcoStatus cover_anchor(AdabcoContext *context, const Quadratic *quadra
     return ADABCO_OK;
 }
 
-static AdabcoStatus open_quadratic(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
-    const size_t weights = ((const Quadratic *)state)->weights.count;
-    ADABCO_TRY(sequence_open(context, state, hints));
-    hints->dim = hints->dim > weights ? hints->dim : weights;
+static AdabcoStatus cover_linear(AdabcoContext *context, Quadratic *quadratic,
+                                 AdabcoConstants *constants) {
+    const size_t dim = quadratic->sequence.dim;
+    ADABCO_TRY(fit_vector(context, "linear", &quadratic->linear));
+    double *opposite = adabco_doubles(context, dim);
+    ADABCO_TRY(adabco_allocated(context));
+    adabco_scale(dim, -1, quadratic->linear.values, opposite);
+    double above = 0, below = 0, length = 0;
+    ADABCO_TRY(support_within_budget(context, 2, quadratic->linear.values, &above));
+    ADABCO_TRY(support_within_budget(context, 2, opposite, &below));
+    ADABCO_TRY(length_along_body(context, opposite, &length));
+    constants->loss_bound = fmax(constants->loss_bound + above, below);
+    constants->lipschitz += length;
     return ADABCO_OK;
+}
+
+/* With a linear term, the loss is x' Q x/2 + b . x unless the job places c. */
+static AdabcoStatus open_quadratic(AdabcoContext *context, void *state, AdabcoLossHints *hints) {
+    static const double origin = 0;
+    Quadratic *quadratic = state;
+    Sequence *sequence = &quadratic->sequence;
+    ADABCO_TRY(sequence_open(context, state, hints));
+    hints->dim = hints->dim > quadratic->weights.count ? hints->dim : quadratic->weights.count;
+    hints->dim = hints->dim > quadratic->linear.count ? hints->dim : quadratic->linear.count;
+    if (quadratic->linear.count && sequence->first.count == 0 && !(sequence->signs > 0)) {
+        sequence->first = (AdabcoVector){1, &origin};
+    }
+    return given_form_open(context, &quadratic->given, hints);
 }
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits *traits) {
@@ -132,30 +184,40 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
     }
     constants->declared =
         ADABCO_LOSS_BOUND | ADABCO_LIPSCHITZ | ADABCO_SMOOTHNESS | ADABCO_CURVATURE;
-    return sequence_declare_centered(context, sequence, traits);
+    if (quadratic->linear.count == 0) {
+        return sequence_declare_centered(context, sequence, traits);
+    }
+    ADABCO_TRY(cover_linear(context, quadratic, constants));
+    sequence_declare(sequence, traits);
+    return ADABCO_OK;
 }
 
 static AdabcoStatus value(AdabcoContext *context, void *state, const double *x, double *result) {
     (void)context;
     const Sequence *sequence = state;
-    *result = sequence->weight * shape(state, x, sequence->point);
+    *result = sequence->weight * (shape(state, x, sequence->point) + linear_part(state, x));
     return ADABCO_OK;
 }
 
 static AdabcoStatus gradient(AdabcoContext *context, void *state, const double *x, double *out) {
     (void)context;
     const Sequence *sequence = state;
+    const AdabcoVector linear = ((const Quadratic *)state)->linear;
     slope(state, x, sequence->point, sequence->weight, out);
+    adabco_add_scaled(linear.count, out, sequence->weight, linear.values, out);
     return ADABCO_OK;
 }
 
 static AdabcoStatus minimize(AdabcoContext *context, void *state, double *x, double *gap,
                              bool *solved) {
     Quadratic *quadratic = state;
+    if (quadratic->linear.count) {
+        return ADABCO_OK;
+    }
     *gap = 0;
     ADABCO_TRY(sequence_mean(context, &quadratic->sequence, x));
-    return quadratic->toeplitz.band ? body_contains(context, x, solved)
-                                    : confine_separable(context, x, solved);
+    return quadratic->toeplitz.band || quadratic->given.dim ? body_contains(context, x, solved)
+                                                            : confine_separable(context, x, solved);
 }
 
 static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, double smoothing,
@@ -173,9 +235,13 @@ static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, 
                 sequence->masses[j] * shape(quadratic, quadratic->mean, sequence->point);
         }
     }
-    out->value = sequence->mass * shape(quadratic, x, quadratic->mean) + quadratic->scatter;
+    out->value =
+        sequence->mass * (shape(quadratic, x, quadratic->mean) + linear_part(quadratic, x)) +
+        quadratic->scatter;
     out->minorant = out->value;
     slope(quadratic, x, quadratic->mean, sequence->mass, out->gradient);
+    adabco_add_scaled(quadratic->linear.count, out->gradient, sequence->mass,
+                      quadratic->linear.values, out->gradient);
     out->hessian = sequence->matrix;
     out->hessian.scale = sequence->mass;
     return ADABCO_OK;
@@ -187,6 +253,12 @@ static const AdabcoParameter parameters[] = {
      "a diagonal Q"},
     {"condition", ADABCO_REAL, offsetof(Quadratic, condition), "1", "[1, 1e10]", NULL,
      "above 1, Q is dense, with eigenvalues from 1/condition to 1"},
+    {"matrix", ADABCO_TABLE, offsetof(Quadratic, given.table), NULL, NULL, NULL,
+     "your own Q, by rows: symmetric, with no negative eigenvalue"},
+    {"file", ADABCO_PATH, offsetof(Quadratic, given.file), NULL, NULL, NULL,
+     "the same, as a CSV or HDF5 file"},
+    {"linear", ADABCO_VECTOR, offsetof(Quadratic, linear), NULL, NULL, NULL,
+     "b, which adds b . x; c is then 0 by default"},
     SEQUENCE_PARAMETERS,
     {0}};
 

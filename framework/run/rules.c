@@ -41,7 +41,7 @@ Revisions problem_revisions(const Problem *problem) {
     } rules[] = {{"framework", FRAMEWORK_REVISION, true},
                  {"comparator", COMPARATOR_REVISION, loss->total != NULL},
                  {"seeded_points", SEEDED_POINTS_REVISION,
-                  problem->context.body->support_cost > 0 && loss->least && loss->total},
+                  problem->context.body->support_cost > 0 && loss->least && loss->account},
                  {"geometry", GEOMETRY_REVISION, geometric},
                  {"structured_factor", STRUCTURED_FACTOR_REVISION, factor == FACTOR_STRUCTURED},
                  {"dense_factor", DENSE_FACTOR_REVISION,

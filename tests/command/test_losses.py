@@ -179,7 +179,7 @@ def test_the_comparator_is_the_same_on_two_ranks(tmp_path):
     "keys, words",
     [
         (["loss.center=[1,2]"], ["loss.center has 2", "has 3"]),
-        (["loss.weights=[1,2,3]", "loss.condition=5"], ["not both"]),
+        (["loss.weights=[1,2,3]", "loss.condition=5"], ["only one"]),
         (["loss.kind=max-affine", "loss.slopes=[[1,2]]"], ["rows of 2", "has 3"]),
         (["loss.kind=objective"], ["MPS"]),
         (["loss.kind=absolute", "algorithm.kind=adabco-smooth"], ["smooth"]),

@@ -2,8 +2,10 @@
 
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
+from harness import SOURCE, adabco
 from single_runs import launch, play, refusal
 
 STILL = {"algorithm": {"kind": "center"}, "rounds": 1}
@@ -64,3 +66,12 @@ def test_the_path_length_adds_up_the_optimums_moves(tmp_path, keys):
     moves = abs(np.diff(run["loss"], prepend=run["loss"][0]))
     assert moves.sum() > 0.5
     np.testing.assert_allclose(run["path_length"], moves.cumsum(), atol=1e-12)
+
+
+def test_no_algorithm_beats_shamirs_lower_bound(tmp_path):
+    adabco("run", SOURCE / "jobs/shamir.yaml", "-o", tmp_path / "out.h5")
+    adabco("export", tmp_path / "out.h5", "--table", "runs", "-o", tmp_path / "runs.csv")
+    means = pd.read_csv(tmp_path / "runs.csv").groupby(["algorithm.kind", "rounds"]).regret.mean()
+    floor = 0.02 * 0.25 * 5 * np.sqrt(means.index.get_level_values("rounds"))
+    assert (means > floor).all()
+    np.testing.assert_allclose((means / floor)["center"], 1 / 8 / 0.02)

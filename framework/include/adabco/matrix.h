@@ -90,6 +90,10 @@ struct AdabcoBlock {
 
 bool adabco_matrix_is_structured(const AdabcoMatrix *matrix);
 
+/* The eigenvalues, increasing, of a symmetric matrix that is held whole. Overwrites `entries`. */
+AdabcoStatus adabco_eigenvalues(AdabcoContext *context, size_t order, double *entries,
+                                double *values);
+
 /* out = matrix x. `out` is not `x`. */
 AdabcoStatus adabco_matrix_apply(AdabcoContext *context, const AdabcoMatrix *matrix, size_t dim,
                                  const double *x, double *out);
