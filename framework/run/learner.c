@@ -3,6 +3,7 @@
 #include "core/column.h"
 #include "core/context.h"
 #include "core/snapshot.h"
+#include "run/noise.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -270,7 +271,8 @@ static AdabcoStatus check_feedback(AdabcoLearner *learner, const double *feedbac
                 context, "the feedback %.3g is outside the sizes from %g to %g; change its units",
                 feedback[k], 1 / LARGEST_LOSS, LARGEST_LOSS);
         }
-        if (constants->declared & ADABCO_LOSS_BOUND && !constants->has_tails &&
+        if (constants->declared & ADABCO_LOSS_BOUND &&
+            !noise_has_tails(&learner->problem->loss_settings) &&
             fabs(feedback[k]) > constants->loss_bound * BOUND_SLACK) {
             return adabco_fail(context, "the feedback %.9g is beyond the declared bound %.9g",
                                feedback[k], constants->loss_bound);

@@ -15,6 +15,11 @@ typedef struct {
     AdabcoRandom sizes, angles;
 } Noise;
 
+/* If so, C bounds the root mean square of the feedback, and not its size. */
+static inline bool noise_has_tails(const LossSettings *settings) {
+    return settings->noise > 0 && settings->noise_law != NOISE_UNIFORM;
+}
+
 /* Checks the keys, and writes back the default degrees of freedom. */
 AdabcoStatus noise_start(AdabcoContext *context, LossSettings *settings, Noise *noise);
 

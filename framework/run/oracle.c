@@ -16,8 +16,6 @@ static void scale_constants(const LossSettings *settings, const AdabcoConstants 
     scaled->constants = (AdabcoConstants){
         .declared = plain->declared,
         .varying = plain->varying,
-        .has_tails =
-            plain->has_tails || (settings->noise > 0 && settings->noise_law != NOISE_UNIFORM),
         .loss_bound =
             scale * plain->loss_bound + fabs(settings->offset) + NOISE_REACH * settings->noise,
         .lipschitz = scale * plain->lipschitz,
@@ -99,8 +97,8 @@ AdabcoStatus oracle_value(Oracle *oracle, const double *x, double *value) {
     ADABCO_TRY(oracle->loss->value(&oracle->problem->context, oracle->state, x, value));
     /* With tails, the learner can no longer tell a wrong bound from the feedback. */
     const AdabcoConstants *plain = &oracle->problem->loss_traits.constants;
-    if (oracle->whole_run.constants.has_tails && !plain->has_tails &&
-        plain->declared & ADABCO_LOSS_BOUND && fabs(*value) > plain->loss_bound * (1 + 1e-6)) {
+    if (noise_has_tails(&oracle->problem->loss_settings) && plain->declared & ADABCO_LOSS_BOUND &&
+        fabs(*value) > plain->loss_bound * (1 + 1e-6)) {
         return adabco_fail(&oracle->problem->context,
                            "the loss %.9g is beyond the declared bound %.9g", *value,
                            plain->loss_bound);

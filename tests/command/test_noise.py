@@ -2,6 +2,7 @@
 
 import sys
 
+import h5py
 import numpy as np
 import pytest
 from harness import adabco
@@ -38,6 +39,21 @@ def test_no_algorithm_dies_of_a_tail(tmp_path, domain):
     job = {"loss": loss, "domain": {"kind": domain, "dim": 3}, "rounds": 4000, "replicates": 2}
     sweep = {"sweep": {"algorithm.kind": kinds}, "skip_inapplicable": True, "record": {}}
     launch(tmp_path, {**job, **sweep})
+
+
+@pytest.mark.parametrize("law", ["gaussian", "student"])
+@pytest.mark.parametrize("algorithm", ["adabco-auto", "adabco-smooth"])
+def test_the_certificate_holds_under_tails(tmp_path, law, algorithm):
+    job = {
+        "loss": {"noise": 1, "noise_law": law},
+        "domain": {"dim": 3},
+        "algorithm": {"kind": algorithm},
+    }
+    launch(tmp_path, {**job, "rounds": 20000, "replicates": 12, "record": {}})
+    with h5py.File(tmp_path / "out.h5") as archive:
+        ends = [(run["regret"][-1], run["bound"][-1]) for run in archive["runs"].values()]
+    regret, certificate = np.mean(ends, axis=0)
+    assert 0 < regret < certificate < np.inf
 
 
 def test_tails_do_not_hide_a_wrong_bound(tmp_path):

@@ -27,9 +27,6 @@ typedef struct {
      * matrix with the parts that the rounds' matrices have. */
     const AdabcoMatrix *smoothness_matrix;
     const AdabcoMatrix *curvature_matrix;
-
-    /* The feedback has unbounded noise. C then bounds its root mean square, not its size. */
-    bool has_tails;
 } AdabcoConstants;
 
 #endif
