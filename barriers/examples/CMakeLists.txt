@@ -8,7 +8,7 @@ endif()
 
 find_package(adabco REQUIRED)
 
-foreach(name weighted_log volumetric)
+foreach(name weighted_log volumetric lp_ball)
   add_library(${name} MODULE ${name}.c)
   target_link_libraries(${name} PRIVATE adabco::adabco m)
   set_target_properties(${name} PROPERTIES PREFIX "")

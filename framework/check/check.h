@@ -1,4 +1,4 @@
-/* The conformance kit: what a barrier or a loss promises, tested at seeded points. */
+/* The conformance kit: what a body, a barrier or a loss promises, tested at seeded points. */
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
@@ -22,8 +22,9 @@ typedef struct {
     size_t unresolved; /* points so near the boundary that rounding hides the derivatives */
 } Findings;
 
-/* For a problem whose barrier, or loss, is built. A property that fails is a finding, not a failure
- * of the call. The findings are in the problem's memory. */
+/* For a problem whose body, barrier or loss is built. A property that fails is a finding, not a
+ * failure of the call. The findings are in the problem's memory. */
+AdabcoStatus check_body(Problem *problem, Findings *findings);
 AdabcoStatus check_barrier(Problem *problem, Findings *findings);
 AdabcoStatus check_loss(Problem *problem, Findings *findings);
 

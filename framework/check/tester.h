@@ -1,4 +1,4 @@
-/* What the checks of barriers and losses share: seeded points, and a record of each test. */
+/* What the checks share: seeded points, and a record of each test. */
 #ifndef CHECK_TESTER_H
 #define CHECK_TESTER_H
 

@@ -22,9 +22,12 @@ static void print_point(size_t dim, const double *point) {
 
 static void print_findings(const Problem *problem, ModuleKind kind, const Findings *findings) {
     const size_t dim = problem->context.body->dim;
-    printf("%s %s on the %s of dimension %zu, at %zu points\n", module_kind_names[kind],
-           problem->modules[kind]->name, problem->modules[KIND_DOMAIN]->name, dim,
-           findings->points);
+    if (kind != KIND_DOMAIN) {
+        printf("%s %s on the ", module_kind_names[kind], problem->modules[kind]->name);
+    }
+    printf("%s%s of dimension %zu, %s %zu %s\n", kind == KIND_DOMAIN ? "domain " : "",
+           problem->modules[KIND_DOMAIN]->name, dim, kind == KIND_DOMAIN ? "in" : "at",
+           findings->points, kind == KIND_DOMAIN ? "directions" : "points");
     for (size_t i = 0; i < findings->count; i++) {
         const Property *property = &findings->properties[i];
         if (property->failures) {
@@ -48,8 +51,13 @@ static void print_findings(const Problem *problem, ModuleKind kind, const Findin
 /* `first` keeps the first failure of all, for the closing message. */
 static AdabcoStatus check_module(Problem *problem, ModuleKind kind, AdabcoError *first) {
     Findings findings;
-    ADABCO_TRY(kind == KIND_BARRIER ? problem_build_barrier(problem) : problem_build_loss(problem));
-    ADABCO_TRY((kind == KIND_BARRIER ? check_barrier : check_loss)(problem, &findings));
+    if (kind == KIND_DOMAIN) {
+        ADABCO_TRY(check_body(problem, &findings));
+    } else {
+        ADABCO_TRY(kind == KIND_BARRIER ? problem_build_barrier(problem)
+                                        : problem_build_loss(problem));
+        ADABCO_TRY((kind == KIND_BARRIER ? check_barrier : check_loss)(problem, &findings));
+    }
     if (problem->context.rank == 0) {
         print_findings(problem, kind, &findings);
     }
@@ -67,6 +75,9 @@ static AdabcoStatus check_run(Problem *problem, AdabcoJob *run, AdabcoGroup *gro
     const bool with_loss = job_has_section(run, "loss");
     ADABCO_TRY(problem_open(problem, run, group, NULL, with_loss));
     ADABCO_TRY(problem_build_body(problem));
+    if (!problem->context.body->shape) { /* a classical body is the same in every job */
+        ADABCO_TRY(check_module(problem, KIND_DOMAIN, first));
+    }
     ADABCO_TRY(check_module(problem, KIND_BARRIER, first));
     return with_loss ? check_module(problem, KIND_LOSS, first) : ADABCO_OK;
 }
@@ -107,7 +118,7 @@ static const Option options[] = {PLUGIN_OPTION, {0}};
 const Command check_command = {
     "check",
     "[JOB.yaml] [KEY=VALUE ...]",
-    "test a job's barrier, and its loss if it names one, against what they promise",
+    "test a job's body, its barrier, and its loss if it names one, against what they promise",
     options,
     true,
     check};

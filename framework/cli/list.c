@@ -28,9 +28,9 @@ static void print_text(const Listing *listing, const char *text) {
 }
 
 static void print_values(const AdabcoParameter *parameter) {
-    static const char *const types[] = {"number", "whole number", "true or false",
-                                        "",       "text",         "file",
-                                        "words",  "numbers",      "rows of numbers"};
+    static const char *const types[] = {
+        "number", "whole number", "true or false",   "",       "text", "file",
+        "words",  "numbers",      "rows of numbers", "domains"};
     fputs(types[parameter->type], stdout);
     for (size_t i = 0; parameter->type == ADABCO_CHOICE && parameter->choices[i]; i++) {
         printf("%s%s", i ? ", " : "", parameter->choices[i]);

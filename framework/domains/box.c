@@ -1,6 +1,9 @@
-/* The box lower <= x <= upper. */
+/* The box lower <= x <= upper. Where the two are equal the coordinate is fixed, and barriers work
+ * on the box of the other coordinates, which is the body's one part. */
 #include "domains/keys.h"
 #include "domains/shape.h"
+#include "linalg/blocks/hull.h"
+#include "linalg/coordinates.h"
 #include "linalg/rows.h"
 
 typedef struct {
@@ -28,11 +31,17 @@ ADABCO_KERNEL static double gauge(const AdabcoContext *context, const double *x)
     }
 #pragma omp simd reduction(max : largest) reduction(+ : poison)
     for (size_t i = 0; i < dim; i++) {
-        const double ratio = fabs(x[i] - center[i]) / (upper[i] - center[i]);
+        const double half = upper[i] - center[i];
+        const double ratio = fabs(x[i] - center[i]) / (half > 0 ? half : INFINITY);
         largest = ratio > largest ? ratio : largest;
         poison += 0 * ratio;
     }
     return largest + poison;
+}
+
+/* In a fixed coordinate a direction holds at most rounding error. */
+static inline bool moves(double direction, double lower, double upper) {
+    return (direction != 0) & (lower < upper);
 }
 
 ADABCO_KERNEL static double chord(const AdabcoContext *context, const double *x,
@@ -44,7 +53,7 @@ ADABCO_KERNEL static double chord(const AdabcoContext *context, const double *x,
     for (size_t i = 0; i < dim; i++) {
         const double above = upper[i] - x[i], below = x[i] - lower[i];
         const double step = (direction[i] > 0 ? above : below) / fabs(direction[i]);
-        const double limit = direction[i] != 0 ? step : INFINITY;
+        const double limit = moves(direction[i], lower[i], upper[i]) ? step : INFINITY;
         shortest = limit < shortest ? limit : shortest;
     }
     return fmax(shortest, 0);
@@ -83,8 +92,12 @@ static AdabcoStatus farthest(AdabcoContext *context, const double *point, double
     return ADABCO_OK;
 }
 
+static const AdabcoBody *free_box(const AdabcoBody *body) {
+    return body->parts ? body->parts->body : body;
+}
+
 static AdabcoStatus inner_radius(AdabcoContext *context, double *radius) {
-    const AdabcoBody *body = context->body;
+    const AdabcoBody *body = free_box(context->body);
     *radius = INFINITY;
     for (size_t i = 0; i < (body->uniform ? 1 : body->dim); i++) {
         *radius = fmin(*radius, (body->upper[i] - body->lower[i]) / 2);
@@ -125,21 +138,23 @@ ADABCO_KERNEL static AdabcoStatus project(AdabcoContext *context, AdabcoProjecto
 
 /* The upper limits, then the lower ones. */
 static size_t read_facet(void *source, size_t row, size_t *columns, double *values) {
-    const size_t dim = *(const size_t *)source;
-    columns[0] = row % dim;
-    values[0] = row < dim ? 1 : -1;
+    const AdabcoCoordinates *coordinates = source;
+    columns[0] = coordinates_index(*coordinates, row % coordinates->count);
+    values[0] = row < coordinates->count ? 1 : -1;
     return 1;
 }
 
 static AdabcoStatus list_facets(AdabcoContext *context, AdabcoFacets *facets) {
-    const AdabcoBody *body = context->body;
-    size_t dim = body->dim;
+    const AdabcoBody *body = free_box(context->body);
+    const size_t dim = body->dim;
+    AdabcoCoordinates coordinates = context->body->parts ? context->body->parts->coordinates
+                                                         : (AdabcoCoordinates){.count = dim};
     double *bounds = adabco_doubles(context, 2 * dim);
     ADABCO_TRY(adabco_allocated(context));
     adabco_scale(dim, 1, body->upper, bounds);
     adabco_scale(dim, -1, body->lower, bounds + dim);
     AdabcoRows *rows = NULL;
-    ADABCO_TRY(rows_create(context, 2 * dim, dim, read_facet, &dim, &rows));
+    ADABCO_TRY(rows_create(context, 2 * dim, context->body->dim, read_facet, &coordinates, &rows));
     *facets = (AdabcoFacets){2 * dim, rows, bounds};
     return ADABCO_OK;
 }
@@ -164,8 +179,8 @@ ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
         const double inverse = 1 / fabs(direction[i]);
         const double along = (direction[i] > 0 ? above : below) * inverse;
         const double against = (direction[i] > 0 ? below : above) * inverse;
-        const double along_limit = direction[i] != 0 ? along : INFINITY;
-        const double against_limit = direction[i] != 0 ? against : INFINITY;
+        const double along_limit = moves(direction[i], lower[i], upper[i]) ? along : INFINITY;
+        const double against_limit = moves(direction[i], lower[i], upper[i]) ? against : INFINITY;
         ahead = along_limit < ahead ? along_limit : ahead;
         behind = against_limit < behind ? against_limit : behind;
     }
@@ -186,17 +201,20 @@ static const BodyOperations operations = {.chords = chords,
                                           .facets = list_facets};
 
 static AdabcoStatus check_limits(AdabcoContext *context, size_t index, double lower, double upper) {
-    if (lower >= upper) {
-        return adabco_reject(context,
-                             "domain.lower must be below domain.upper, but coordinate %zu has %g "
-                             "and %g, so the box is %s",
-                             index + 1, lower, upper, lower > upper ? "empty" : "flat");
+    if (lower > upper) {
+        return adabco_reject(
+            context,
+            "domain.lower must not be above domain.upper, but coordinate %zu has %g "
+            "and %g, so the box is empty",
+            index + 1, lower, upper);
     }
-    if (upper - lower < fmax(THINNEST * fmax(fabs(lower), fabs(upper)), SHORTEST_LENGTH)) {
-        return adabco_reject(context,
-                             "domain.lower and domain.upper: the box is too thin for double "
-                             "precision in coordinate %zu, from %.17g to %.17g",
-                             index + 1, lower, upper);
+    if (lower < upper &&
+        upper - lower < fmax(THINNEST * fmax(fabs(lower), fabs(upper)), SHORTEST_LENGTH)) {
+        return adabco_reject(
+            context,
+            "domain.lower and domain.upper: the box is too thin for double "
+            "precision in coordinate %zu, from %.17g to %.17g; make them equal to fix it",
+            index + 1, lower, upper);
     }
     return ADABCO_OK;
 }
@@ -215,6 +233,35 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
     return ADABCO_OK;
 }
 
+extern const AdabcoDomain box_domain;
+
+static AdabcoStatus fix_coordinates(AdabcoContext *context, size_t free_count, AdabcoBody *body) {
+    if (free_count == 0) {
+        return adabco_reject(context, "domain.lower equals domain.upper in every coordinate, so "
+                                      "the box is flat: a single point");
+    }
+    size_t *indices = adabco_allocate(context, free_count, sizeof *indices);
+    double *limits = adabco_doubles(context, 2 * free_count);
+    AdabcoPart *part = adabco_allocate(context, 1, sizeof *part);
+    AdabcoBoundDomain *domain = NULL;
+    ADABCO_TRY(domain_allocate(context, &box_domain, &domain));
+    for (size_t i = 0, k = 0; i < body->dim; i++) {
+        if (body->lower[i] < body->upper[i]) {
+            indices[k++] = i;
+        }
+    }
+    part->coordinates = (AdabcoCoordinates){.count = free_count, .indices = indices};
+    *(Box *)domain->state = (Box){
+        free_count,
+        {free_count, coordinates_gather(part->coordinates, body->lower, limits)},
+        {free_count, coordinates_gather(part->coordinates, body->upper, limits + free_count)}};
+    ADABCO_TRY(adabco_domain_measure(context, domain, 0, &(AdabcoDomainSize){0}));
+    ADABCO_TRY(adabco_domain_build(context, domain, &part->body));
+    body->parts = part;
+    body->part_count = 1;
+    return block_hull_create(context, body->dim, part, 1, &body->hull);
+}
+
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
     const Box *box = state;
     const size_t dim = box->dim;
@@ -223,7 +270,9 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
     double *center = adabco_doubles(context, dim);
     ADABCO_TRY(adabco_allocated(context));
     bool uniform = true;
+    size_t free_count = 0;
     for (size_t i = 0; i < dim; i++) {
+        free_count += lower[i] < upper[i];
         uniform = uniform && lower[i] == lower[0] && upper[i] == upper[0];
         if (lower[i] != -upper[i]) { /* leaves the pages of a zero centre untouched */
             center[i] = (lower[i] + upper[i]) / 2;
@@ -237,7 +286,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
                          .upper = upper,
                          .uniform = uniform,
                          .operations = &operations};
-    return ADABCO_OK;
+    return free_count < dim ? fix_coordinates(context, free_count, body) : ADABCO_OK;
 }
 
 static const AdabcoParameter parameters[] = {
@@ -245,7 +294,8 @@ static const AdabcoParameter parameters[] = {
     {"lower", ADABCO_VECTOR, offsetof(Box, lower), "-1", POSITION_RANGE, NULL,
      "the lower limit of every coordinate, or a list of them"},
     {"upper", ADABCO_VECTOR, offsetof(Box, upper), "1", POSITION_RANGE, NULL,
-     "the upper limit of every coordinate, or a list of them"},
+     "the upper limit of every coordinate, or a list of them; one that equals the lower limit "
+     "fixes its coordinate"},
     {0}};
 
 const Domain box_domain = {.module = {.name = "box",

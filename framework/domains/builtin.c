@@ -1,7 +1,8 @@
 #include "domains/domain.h"
 
 extern const Domain box_domain, ball_domain, ellipsoid_domain, simplex_domain, l1_ball_domain,
-    polytope_domain, random_polytope_domain, birkhoff_domain, flow_domain;
+    polytope_domain, random_polytope_domain, birkhoff_domain, flow_domain, spectrahedron_domain,
+    product_domain, intersection_domain;
 
 const Domain *const builtin_domains[] = {&box_domain,
                                          &ball_domain,
@@ -12,4 +13,7 @@ const Domain *const builtin_domains[] = {&box_domain,
                                          &random_polytope_domain,
                                          &birkhoff_domain,
                                          &flow_domain,
+                                         &spectrahedron_domain,
+                                         &product_domain,
+                                         &intersection_domain,
                                          NULL};

@@ -33,9 +33,9 @@ static AdabcoStatus bind_single(AdabcoContext *context, Request *request, const 
 static AdabcoStatus bind_any(AdabcoContext *context, Request *request, const AdabcoBody *body,
                              Barrier *barrier) {
     /* A sum of entropic or universal barriers is not that of the intersection. */
-    const bool summable =
-        body->part_count && (!body->intersects || strcmp(request->kind, "log") == 0);
-    if (!summable || registry_domain_barrier(request->registry, request->kind, body)) {
+    const bool own =
+        body->intersects || registry_domain_barrier(request->registry, request->kind, body);
+    if (body->part_count == 0 || (own && strcmp(request->kind, "log") != 0)) {
         return bind_single(context, request, body, barrier);
     }
     SumBarrier *sum = NULL;

@@ -242,8 +242,7 @@ static const AdabcoBarrier *barrier_for(const Registry *registry, const char *na
 const AdabcoBarrier *registry_domain_barrier(const Registry *registry, const char *name,
                                              const AdabcoBody *body) {
     const AdabcoBarrier *barrier = barrier_for(registry, name, body->kind, 0);
-    const bool classical = body->shape || body->part_count;
-    return barrier || classical || strcmp(name, "log") != 0
+    return barrier || body->shape || strcmp(name, "log") != 0
                ? barrier
                : barrier_for(registry, NULL, body->kind, 0);
 }

@@ -1,6 +1,9 @@
 /* The choice of a factor. */
 #include "linalg/factor.h"
 
+#include "linalg/blocks/factor.h"
+#include "linalg/kronecker/factor.h"
+
 #include "core/context.h"
 #include "linalg/sparse/hull.h"
 
@@ -53,6 +56,9 @@ FactorKind factor_choose(const FactorRequest *request) {
     if (request->kind != FACTOR_AUTO) {
         return request->kind;
     }
+    if (block_factor_serves(request) || kronecker_factor_serves(request)) {
+        return block_factor_serves(request) ? block_factor_kind(request) : FACTOR_STRUCTURED;
+    }
     if (sparse_hull_of(request->hull) && !objection_to_sparse(request)) {
         return FACTOR_SPARSE;
     }
@@ -63,6 +69,13 @@ FactorKind factor_choose(const FactorRequest *request) {
 }
 
 AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor) {
+    const bool may_split = request->kind == FACTOR_AUTO || request->kind == FACTOR_STRUCTURED;
+    if (may_split && block_factor_serves(request)) {
+        return block_factor_create(context, request, factor);
+    }
+    if (may_split && kronecker_factor_serves(request)) {
+        return kronecker_factor_create(context, request, factor);
+    }
     const FactorKind kind = factor_choose(request);
     const char *objection = kind == FACTOR_STRUCTURED ? need_for_dense(request) : NULL;
     if (kind == FACTOR_CHOLESKY && request->spectrum) {

@@ -93,7 +93,7 @@ static void flatten(const Hull *base, size_t dim, double *vector) {
     }
 }
 
-static const HullOperations REFLECTIONS = {reduce, expand, flatten};
+static const HullOperations REFLECTIONS = {.reduce = reduce, .expand = expand, .flatten = flatten};
 
 AdabcoStatus hull_create(AdabcoContext *context, size_t dim, size_t count, double *normals,
                          double tolerance, const Hull **hull) {

@@ -14,6 +14,8 @@ typedef struct {
     void (*reduce)(const Hull *hull, size_t dim, const double *vector, double *reduced);
     void (*expand)(const Hull *hull, size_t dim, const double *reduced, double *vector);
     void (*flatten)(const Hull *hull, size_t dim, double *vector);
+
+    bool exact; /* `flatten` leaves exact zeros or exact symmetry */
 } HullOperations;
 
 /* The first member of each implementation. */

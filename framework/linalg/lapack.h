@@ -32,6 +32,14 @@ void dsyev_(const char *jobz, const char *uplo, const int *n, double *a, const i
 void dsyevd_(const char *jobz, const char *uplo, const int *n, double *a, const int *lda, double *w,
              double *work, const int *lwork, int *iwork, const int *liwork, int *info, size_t,
              size_t);
+void dsygst_(const int *itype, const char *uplo, const int *n, double *a, const int *lda,
+             const double *b, const int *ldb, int *info, size_t);
+void dsytrd_(const char *uplo, const int *n, double *a, const int *lda, double *d, double *e,
+             double *tau, double *work, const int *lwork, int *info, size_t);
+void dstebz_(const char *range, const char *order, const int *n, const double *vl, const double *vu,
+             const int *il, const int *iu, const double *abstol, const double *d, const double *e,
+             int *m, int *nsplit, double *w, int *iblock, int *isplit, double *work, int *iwork,
+             int *info, size_t, size_t);
 void dgesvd_(const char *jobu, const char *jobvt, const int *m, const int *n, double *a,
              const int *lda, double *s, double *u, const int *ldu, double *vt, const int *ldvt,
              double *work, const int *lwork, int *info, size_t, size_t);

@@ -15,35 +15,27 @@ static FactorRequest request_for(const AdabcoBody *body, const AdabcoMatrix *ter
     return (FactorRequest){.dim = body->dim, .hull = body->hull, .terms = terms, .count = count};
 }
 
-static bool are_sparse(const AdabcoBody *body, const AdabcoMatrix *terms, size_t count) {
+static FactorKind kind_for(const AdabcoBody *body, const AdabcoMatrix *terms, size_t count) {
     const FactorRequest request = request_for(body, terms, count);
-    return factor_choose(&request) == FACTOR_SPARSE;
+    return factor_choose(&request);
 }
 
 static AdabcoStatus factor_terms(AdabcoContext *context, StepSolver *solver,
                                  const AdabcoMatrix *terms, size_t count, Factor **factor) {
     const AdabcoBody *body = context->body;
-    if (are_sparse(body, terms, count)) {
-        const FactorRequest request = request_for(body, terms, count);
-        ADABCO_TRY(solver->sparse ? ADABCO_OK : factor_create(context, &request, &solver->sparse));
-        *factor = solver->sparse;
-        return (*factor)->operations->compute(context, *factor, terms, count);
-    }
-    bool structured = body->shape != ADABCO_POLYTOPE;
+    FactorRequest request = request_for(body, terms, count);
     for (size_t k = 0; k < count; k++) {
-        const bool small =
-            terms[k].rank > 0 && (body->dim <= SMALL_DIM || body->dim <= terms[k].rank);
-        structured &= adabco_matrix_is_structured(&terms[k]) && !small;
+        if (terms[k].rank > 0 && (body->dim <= SMALL_DIM || body->dim <= terms[k].rank)) {
+            request.kind = FACTOR_CHOLESKY;
+        }
     }
-    if (structured && !solver->structured) {
-        ADABCO_TRY(structured_factor_create(context, body->dim, body->hull, &solver->structured));
+    Factor **kept =
+        factor_choose(&request) == FACTOR_CHOLESKY ? &solver->dense : &solver->structured;
+    if (!*kept) {
+        ADABCO_TRY(factor_create(context, &request, kept));
+        (*kept)->best_effort = true;
     }
-    if (!structured && !solver->dense) {
-        ADABCO_TRY(
-            dense_factor_create(context, FACTOR_CHOLESKY, body->dim, body->hull, &solver->dense));
-        solver->dense->best_effort = true;
-    }
-    *factor = structured ? solver->structured : solver->dense;
+    *factor = *kept;
     return (*factor)->operations->compute(context, *factor, terms, count);
 }
 
@@ -121,11 +113,9 @@ AdabcoStatus comparator_step(AdabcoContext *context, StepSolver *solver,
                              const AdabcoMatrix terms[TERM_COUNT], const double *gradient,
                              double *step) {
     const size_t dim = context->body->dim;
-    const bool loss_is_costly = are_sparse(context->body, &terms[TERM_BARRIER], 1)
-                                    ? !are_sparse(context->body, terms, TERM_COUNT)
-                                    : adabco_matrix_is_structured(&terms[TERM_BARRIER]) &&
-                                          !adabco_matrix_is_structured(&terms[TERM_LOSS]);
-    const bool too_large = dim > DENSE_LIMIT && loss_is_costly;
+    const bool too_large =
+        dim > DENSE_LIMIT && kind_for(context->body, terms, TERM_COUNT) !=
+                                 kind_for(context->body, &terms[TERM_BARRIER], 1);
     Factor *factor = NULL;
     if (!too_large) {
         ADABCO_TRY(factor_terms(context, solver, terms, TERM_COUNT, &factor));

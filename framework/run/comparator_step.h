@@ -8,9 +8,9 @@ enum { TERM_BARRIER, TERM_LOSS, TERM_COUNT };
 
 /* Start it zeroed. Its memory is that of the context. */
 typedef struct {
-    const double *diagonal; /* of the loss's term, from the caller; may be NULL */
-    Factor *structured, *dense, *sparse;
-    int iterations; /* of conjugate gradients, so far */
+    const double *diagonal;     /* of the loss's term, from the caller; may be NULL */
+    Factor *dense, *structured; /* the second is of any other kind */
+    int iterations;             /* of conjugate gradients, so far */
     double *residual, *preconditioned, *search, *product, *part;
 } StepSolver;
 

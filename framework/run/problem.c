@@ -65,6 +65,7 @@ static AdabcoStatus measure_domain(Problem *problem, BuiltBody *built, const Ada
     ADABCO_TRY(domain_allocate(context, (const AdabcoDomain *)module, &built->domain));
     ADABCO_TRY(job_bind(context, problem->job,
                         describe(problem, KIND_DOMAIN, module, built->domain->state)));
+    context->job = problem->job;
     ADABCO_TRY(adabco_domain_measure(context, built->domain, default_dim, &problem->size));
     built->key = own_key;
     return ADABCO_OK;

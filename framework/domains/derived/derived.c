@@ -26,6 +26,11 @@ static AdabcoStatus find_minimizer(AdabcoContext *context, Body *self) {
                              "point, according to its barrier",
                              body->kind);
     }
+    if (status == ADABCO_FAILED && body->intersects) {
+        return adabco_reject(
+            context, "domain.parts: the intersection is too nearly flat for double precision: %s",
+            context->error.message);
+    }
     if (status == ADABCO_FAILED) {
         return adabco_reject(
             context,
@@ -60,7 +65,7 @@ AdabcoStatus derived_create(AdabcoContext *context, Body *self) {
     if (!body->operations->support) {
         const double dim = (double)body->dim;
         body->support_cost = SOLVER_OVERHEAD + PATH_OPERATIONS * dim +
-                             (self->newton.dense ? PATH_FACTORS * dim * dim * (dim + 100) : 0);
+                             (!factor->cheap ? PATH_FACTORS * dim * dim * (dim + 100) : 0);
     }
     return ADABCO_OK;
 }

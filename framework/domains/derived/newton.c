@@ -26,7 +26,7 @@ static AdabcoStatus evaluate(AdabcoContext *context, Newton *self, const double 
     for (size_t i = 0; self->target && i < self->dim; i++) {
         self->gradient[i] += self->weight * (point[i] - self->target[i]);
     }
-    adabco_body_flatten(context->body, self->gradient);
+    hull_flatten_gradient(context->body->hull, self->dim, self->gradient);
     return ADABCO_OK;
 }
 
@@ -35,11 +35,9 @@ static AdabcoStatus find_step(AdabcoContext *context, Newton *self) {
     AdabcoMatrix terms[] = {{0}, {.scale = self->weight, .identity = 1}};
     ADABCO_TRY(adabco_barrier_hessian(context, self->barrier, &terms[0]));
     if (!self->factor) {
-        self->dense = !adabco_matrix_is_structured(terms) || hull_codimension(body->hull) > 16;
-        ADABCO_TRY(self->dense
-                       ? dense_factor_create(context, FACTOR_CHOLESKY, body->dim, body->hull,
-                                             &self->factor)
-                       : structured_factor_create(context, body->dim, body->hull, &self->factor));
+        const FactorRequest request = {
+            .dim = body->dim, .hull = body->hull, .terms = terms, .count = 2};
+        ADABCO_TRY(factor_create(context, &request, &self->factor));
     }
     ADABCO_TRY(
         self->factor->operations->compute(context, self->factor, terms, self->target ? 2 : 1));

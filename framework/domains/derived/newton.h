@@ -17,7 +17,6 @@ typedef struct {
     double *x;        /* interior */
     double decrement; /* at x: the gradient's length in the inverse Hessian's norm */
     Factor *factor;   /* of the Hessian at x */
-    bool dense;       /* a factor takes a dense decomposition */
 
     double *gradient, *step, *trial;
 } Newton;

@@ -7,6 +7,7 @@
 #include <adabco/column.h>
 #include <adabco/data.h>
 #include <adabco/domain.h>
+#include <adabco/eigen.h>
 #include <adabco/kernel.h>
 #include <adabco/loss.h>
 #include <adabco/random.h>

@@ -22,6 +22,7 @@ static void expand_all(const DenseFactor *factor, size_t width, double *panel) {
     const size_t dim = factor->base.dim;
     for (size_t j = 0; factor->base.hull && j < width; j++) {
         hull_expand(factor->base.hull, dim, panel + j * dim, panel + j * dim);
+        hull_flatten(factor->pattern, dim, panel + j * dim);
     }
 }
 
@@ -277,11 +278,13 @@ AdabcoStatus dense_factor_create(AdabcoContext *context, FactorKind kind, size_t
                                  const Hull *hull, Factor **factor) {
     const size_t n = dim - hull_codimension(hull);
     ADABCO_TRY(group_agree(context, check_size(context, kind, n)));
+    const Hull *pattern = hull && hull->operations->exact && !hull->costly ? hull : NULL;
     ADABCO_TRY(group_agree(context, hull_explicit(context, dim, &hull)));
     const bool eigen = kind == FACTOR_EIGEN;
     DenseFactor made = {
         .base = {.operations = eigen ? &EIGEN : &CHOLESKY, .kind = kind, .dim = dim, .hull = hull},
         .n = n,
+        .pattern = pattern,
         .shape = eigen ? SHAPE_FULL : SHAPE_UPPER};
     const AdabcoStatus status = allocate(context, &made);
     DenseFactor *kept = adabco_allocate(context, 1, sizeof made);

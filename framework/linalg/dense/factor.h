@@ -9,6 +9,7 @@
 typedef struct {
     Factor base;
     size_t n;
+    const Hull *pattern; /* the body's own hull, where flattening by it is exact */
 
     Cyclic basis; /* G = basis diag(scales) */
     Shape shape;
