@@ -48,7 +48,7 @@ AdabcoStatus entries_put(AdabcoContext *context, Entries *entries, const char *n
     return ADABCO_OK;
 }
 
-/* The only map within a value holds words and their directory. */
+/* A map within a value is a part of a domain, or holds words and their directory. */
 static void write_value(const Value *value, FILE *stream) {
     const Value *words = value->type == VALUE_MAP ? value_item(value, "words") : NULL;
     value = words ? words : value;
@@ -56,12 +56,13 @@ static void write_value(const Value *value, FILE *stream) {
         fputs(value->text, stream);
         return;
     }
-    fputc('[', stream);
+    const bool map = value->type == VALUE_MAP;
+    fputc(map ? '{' : '[', stream);
     for (size_t i = 0; i < value->count; i++) {
-        fputs(i ? ", " : "", stream);
+        fprintf(stream, map ? "%s%s: " : "%s%s", i ? ", " : "", map ? value->items[i].key : "");
         write_value(&value->items[i], stream);
     }
-    fputc(']', stream);
+    fputc(map ? '}' : ']', stream);
 }
 
 AdabcoStatus entries_put_tree(AdabcoContext *context, Entries *entries, const char *name,
@@ -96,6 +97,29 @@ AdabcoStatus stored_job_parse(AdabcoContext *context, const char *yaml, Value *r
                                    : adabco_reject(context, "%s is damaged", source.name);
 }
 
+/* Puts the keys of the parts within a section or a part, such as domain.parts.0.dim. */
+static AdabcoStatus put_parts(AdabcoContext *context, Entries *entries, const char *name,
+                              const Value *map) {
+    for (const Value *list = map->items; map->type == VALUE_MAP && list < map->items + map->count;
+         list++) {
+        for (size_t k = 0; list->type == VALUE_LIST && k < list->count; k++) {
+            const Value *part = &list->items[k];
+            if (part->type != VALUE_MAP) {
+                continue;
+            }
+            const char *place = context_format(context, "%s.%s.%zu", name, list->key, k);
+            for (const Value *item = part->items; item < part->items + part->count; item++) {
+                const char *path =
+                    place ? context_format(context, "%s.%s", place, item->key) : NULL;
+                ADABCO_TRY(adabco_allocated(context));
+                ADABCO_TRY(entries_put_tree(context, entries, path, item));
+            }
+            ADABCO_TRY(put_parts(context, entries, place, part));
+        }
+    }
+    return ADABCO_OK;
+}
+
 AdabcoStatus entries_read(AdabcoContext *context, const char *yaml, Entries *entries) {
     AdabcoContext scratch = context_scratch(context);
     Value root;
@@ -103,7 +127,9 @@ AdabcoStatus entries_read(AdabcoContext *context, const char *yaml, Entries *ent
         context_report(&scratch, stored_job_parse(&scratch, yaml, &root), &context->error);
     for (size_t i = 0; status == ADABCO_OK && i < root.count; i++) {
         if (strcmp(root.items[i].key, "sweep") != 0) {
-            status = entries_put_tree(context, entries, root.items[i].key, &root.items[i]);
+            const Value *section = &root.items[i];
+            status = put_parts(context, entries, section->key, section);
+            status = status ? status : entries_put_tree(context, entries, section->key, section);
         }
     }
     context_close(&scratch);

@@ -169,12 +169,12 @@ def test_the_check_passes(name):
     "domain", [product(simplex(3), ball(2), spectrahedron(2)), BODIES["fixed"], spectrahedron(3)]
 )
 def test_steps_are_uniform_on_the_dikin_ellipsoid(tmp_path, domain):
-    """With a constant loss and a huge bound, the iterate stays where the Hessian is known."""
+    """With a tiny step the iterate stays where the Hessian is known."""
     run = play(
         tmp_path,
         domain=domain,
-        loss={"kind": "linear", "vector": 0, "offset": 1e-9, "loss_bound": 1e3},
-        algorithm="adabco-smooth",
+        loss="linear",
+        algorithm={"kind": "scrible", "step": 1e-12, "radius": 0.5},
         rounds=4000,
     )
     local = probe(setting(domain), "--at=center")
