@@ -11,6 +11,9 @@ typedef struct {
     double *tilt, *factor; /* in z */
 } State;
 
+/* From this ratio of length to width on, Newton's method works in the rounded coordinates. */
+static const double LONG_AND_THIN = 300;
+
 static bool sampled(const State *state) {
     return state->method.method == METHOD_SAMPLED;
 }
@@ -24,6 +27,7 @@ static AdabcoStatus create(AdabcoContext *context, void *memory, AdabcoBarrierTr
         ADABCO_TRY(faces_list(context, polytope, method_limits(&state->method, polytope), faces));
     }
     ADABCO_TRY(method_resolve(context, &state->method, polytope, faces->listing, traits));
+    traits->rounded = polytope_aspect(polytope) > LONG_AND_THIN;
     state->factor = adabco_doubles(context, polytope->n * polytope->n);
     if (!sampled(state)) {
         state->tilt = adabco_doubles(context, polytope->n);
@@ -41,6 +45,9 @@ static AdabcoStatus conjugate(AdabcoContext *context, void *memory, const Adabco
     const size_t n = state->polytope.n, dim = state->polytope.dim;
     dense_apply(DENSE_TRANSPOSED, dim, n, state->polytope.lift, dim, tilt->pull, state->tilt);
     adabco_scale(n, tilt->step, state->tilt, state->tilt);
+    if (tilt->shift) {
+        adabco_add_scaled(n, state->tilt, 1, tilt->shift, state->tilt);
+    }
     if (!isfinite(adabco_norm(n, state->tilt))) {
         return adabco_fail(context, "the entropic barrier's gradient is not finite");
     }
@@ -72,15 +79,33 @@ static AdabcoStatus gradient(AdabcoContext *context, void *memory, double *out) 
     return ADABCO_OK;
 }
 
-static AdabcoStatus hessian(AdabcoContext *context, void *memory, AdabcoMatrix *out) {
-    State *state = memory;
+static AdabcoStatus find_factor(AdabcoContext *context, State *state) {
     if (sampled(state)) {
         ADABCO_TRY(sampled_moments_factor(context, &state->sample, state->factor));
     } else if (!exact_moments_factor(&state->exact, state->factor)) {
         return adabco_fail(context, "the entropic barrier's covariance is singular: the point is "
                                     "too near the boundary");
     }
+    return ADABCO_OK;
+}
+
+static AdabcoStatus hessian(AdabcoContext *context, void *memory, AdabcoMatrix *out) {
+    State *state = memory;
+    ADABCO_TRY(find_factor(context, state));
     *out = polytope_hessian(&state->polytope, state->factor);
+    return ADABCO_OK;
+}
+
+static AdabcoStatus shift_for(AdabcoContext *context, void *memory, const double *direction,
+                              double *shift, double *length) {
+    State *state = memory;
+    const size_t n = state->polytope.n;
+    double local[POLYTOPE_MOST_DIMENSIONS];
+    ADABCO_TRY(find_factor(context, state));
+    dense_apply(DENSE_PLAIN, n, state->polytope.dim, state->polytope.map, n, direction, shift);
+    dense_apply(DENSE_TRANSPOSED, n, n, state->factor, n, shift, local);
+    dense_apply(DENSE_PLAIN, n, n, state->factor, n, local, shift);
+    *length = adabco_norm(n, local);
     return ADABCO_OK;
 }
 
@@ -108,7 +133,8 @@ const AdabcoBarrier entropic_polytope_barrier = {.module = {.name = "entropic",
                                                             .summary = ENTROPIC_SUMMARY,
                                                             .parameters = method_parameters,
                                                             .state_size = sizeof(State),
-                                                            .visit = visit},
+                                                            .visit = visit,
+                                                            .revision = 1},
                                                  .shapes = ADABCO_POLYTOPE,
                                                  .create = create,
                                                  .value = value,
@@ -116,4 +142,5 @@ const AdabcoBarrier entropic_polytope_barrier = {.module = {.name = "entropic",
                                                  .hessian = hessian,
                                                  .conjugate = conjugate,
                                                  .resample = resample,
-                                                 .sampling_error = sampling_error};
+                                                 .sampling_error = sampling_error,
+                                                 .shift_for = shift_for};

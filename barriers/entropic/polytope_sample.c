@@ -44,24 +44,6 @@ static void set_force(SampledMoments *sample, const double *tilt, double anchor_
     dense_times_lower(DENSE_LEFT, DENSE_TRANSPOSED, sample->root, n, 1, sample->force);
 }
 
-static AdabcoStatus draw(AdabcoContext *context, void *owner) {
-    (void)context;
-    SampledMoments *sample = owner;
-    const size_t n = sample->polytope->n, m = sample->polytope->m;
-    memcpy(sample->rows, sample->polytope->rows, m * n * sizeof(double));
-    dense_apply(DENSE_PLAIN, m, n, sample->rows, m, sample->origin, sample->slacks);
-    for (size_t i = 0; i < m; i++) {
-        sample->slacks[i] = 1 - sample->slacks[i];
-    }
-    dense_times_lower(DENSE_RIGHT, DENSE_PLAIN, sample->root, m, n, sample->rows);
-    set_force(sample, sample->sampler.anchor, 0);
-    billiard_set(&sample->billiard, sample->rows, sample->slacks, sample->force);
-    for (size_t chain = sample->means.first; chain < sample->means.end; chain++) {
-        run_chain(sample, chain);
-    }
-    return ADABCO_OK;
-}
-
 static void weigh(const AdabcoContext *context, void *owner, const double *tilt) {
     SampledMoments *sample = owner;
     BlockMeans *means = &sample->means;
@@ -86,6 +68,42 @@ static void weigh(const AdabcoContext *context, void *owner, const double *tilt)
                            log((double)means->terms);
     sample->sampler.overlap = means->efficiency;
     sample->has_covariance = false;
+}
+
+/* The untilted mean of a symmetric body is its centre. The sample's misses that by about 1% of the
+ * body's length, which on a long body is many times its width, so the sample is moved there. */
+static void center_sample(const AdabcoContext *context, SampledMoments *sample) {
+    const BlockMeans *means = &sample->means;
+    weigh(context, sample, sample->sampler.anchor);
+    dense_over_lower(DENSE_LEFT, DENSE_PLAIN, sample->root, means->n, 1, sample->mean);
+    for (size_t chain = means->first; chain < means->end; chain++) {
+        for (size_t j = 0; j < means->n; j++) {
+            double *column = chain_points(sample, chain) + j * means->block_capacity;
+            for (size_t k = 0; k < block_means_size(means, chain); k++) {
+                column[k] -= sample->mean[j];
+            }
+        }
+    }
+}
+
+static AdabcoStatus draw(AdabcoContext *context, void *owner) {
+    SampledMoments *sample = owner;
+    const size_t n = sample->polytope->n, m = sample->polytope->m;
+    memcpy(sample->rows, sample->polytope->rows, m * n * sizeof(double));
+    dense_apply(DENSE_PLAIN, m, n, sample->rows, m, sample->origin, sample->slacks);
+    for (size_t i = 0; i < m; i++) {
+        sample->slacks[i] = 1 - sample->slacks[i];
+    }
+    dense_times_lower(DENSE_RIGHT, DENSE_PLAIN, sample->root, m, n, sample->rows);
+    set_force(sample, sample->sampler.anchor, 0);
+    billiard_set(&sample->billiard, sample->rows, sample->slacks, sample->force);
+    for (size_t chain = sample->means.first; chain < sample->means.end; chain++) {
+        run_chain(sample, chain);
+    }
+    if (sample->symmetric && adabco_norm(n, sample->sampler.anchor) == 0) {
+        center_sample(context, sample);
+    }
+    return ADABCO_OK;
 }
 
 /* Points less their mean, times the roots of their weights. */
@@ -143,6 +161,7 @@ AdabcoStatus sampled_moments_create(AdabcoContext *context, const Polytope *poly
     static const SamplerOperations operations = {.draw = draw, .weigh = weigh, .adapt = adapt};
     const size_t n = polytope->n, m = polytope->m;
     sample->polytope = polytope;
+    sample->symmetric = polytope_is_symmetric(polytope);
     sample->sampler =
         (Sampler){.operations = &operations, .owner = sample, .means = &sample->means, .length = n};
     ADABCO_TRY(block_means_create(context, n, SAMPLER_CHAINS, size, &sample->means));

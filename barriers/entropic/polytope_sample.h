@@ -9,6 +9,7 @@
 
 typedef struct {
     const Polytope *polytope;
+    bool symmetric;
     BlockMeans means;
     Sampler sampler;
     Billiard billiard;

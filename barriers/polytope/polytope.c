@@ -80,6 +80,32 @@ AdabcoStatus polytope_create(AdabcoContext *context, Polytope *polytope) {
     return drop_redundant_rows(context, polytope);
 }
 
+double polytope_aspect(const Polytope *polytope) {
+    const size_t count = polytope->n * polytope->dim;
+    return adabco_norm(count, polytope->lift) * adabco_norm(count, polytope->map) /
+           (double)polytope->n;
+}
+
+static bool are_opposite(const Polytope *polytope, size_t i, size_t k) {
+    bool opposite = true;
+    for (size_t j = 0; opposite && j < polytope->n; j++) {
+        const double *column = polytope->rows + j * polytope->m;
+        opposite = fabs(column[i] + column[k]) <= 1e-6;
+    }
+    return opposite;
+}
+
+bool polytope_is_symmetric(const Polytope *polytope) {
+    bool found = true;
+    for (size_t i = 0; found && i < polytope->m; i++) {
+        found = false;
+        for (size_t k = 0; !found && k < polytope->m; k++) {
+            found = are_opposite(polytope, i, k);
+        }
+    }
+    return found;
+}
+
 bool polytope_slacks(const AdabcoContext *context, Polytope *polytope, const double *x,
                      double *slacks) {
     const bool inside = adabco_facets_slacks(context, &polytope->facets, x, polytope->user_slacks);

@@ -30,6 +30,13 @@ typedef struct {
 
 AdabcoStatus polytope_create(AdabcoContext *context, Polytope *polytope);
 
+/* The ratio of the longest axis of the Dikin ellipsoid at the centre to its shortest, or less by at
+ * most a factor n. */
+double polytope_aspect(const Polytope *polytope);
+
+/* Whether each facet has a mirror image in the centre, to the accuracy of typed data. */
+bool polytope_is_symmetric(const Polytope *polytope);
+
 /* The m slacks at x, as fractions of those at the centre. Returns whether x is interior. */
 bool polytope_slacks(const AdabcoContext *context, Polytope *polytope, const double *x,
                      double *slacks);

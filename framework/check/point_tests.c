@@ -152,7 +152,8 @@ static AdabcoStatus test_tilt(PointTests *tests, const char *property, double ri
     for (size_t i = 0; i < tester->dim; i++) {
         answer->x[i] = NAN;
     }
-    const AdabcoTilt tilt = {0.25, pull, ridge, ridge > 0 ? start : NULL};
+    const AdabcoTilt tilt = {
+        .step = 0.25, .pull = pull, .ridge = ridge, .start = ridge > 0 ? start : NULL};
     ADABCO_TRY(barrier->type->conjugate(tester->context, barrier->state, &tilt, answer->x));
     ADABCO_TRY(local_read(tester->context, answer));
 

@@ -54,7 +54,12 @@ static AdabcoStatus load(AdabcoContext *context, Objective *objective) {
     if (objective->method == METHOD_DIRECT) {
         return load_direct(context, objective);
     }
-    const AdabcoTilt tilt = {.step = 1, .pull = objective->theta};
+    AdabcoTilt tilt = {.step = 1, .pull = objective->theta};
+    if (barrier->traits.rounded) {
+        tilt = (AdabcoTilt){.step = objective->tilt ? 1 : 0,
+                            .pull = objective->tilt ? objective->tilt : objective->theta,
+                            .shift = objective->theta};
+    }
     return barrier->type->conjugate(context, barrier->state, &tilt, objective->x);
 }
 
@@ -133,8 +138,8 @@ static AdabcoStatus apply_curvature(AdabcoContext *context, Objective *objective
 static AdabcoStatus find_residual(AdabcoContext *context, Objective *objective) {
     const size_t dim = objective->dim;
     const double *gradient = objective->theta;
-    if (objective->method == METHOD_PRIMAL) {
-        const Barrier *barrier = objective->barrier;
+    const Barrier *barrier = objective->barrier;
+    if (objective->method == METHOD_PRIMAL || barrier->traits.rounded) {
         ADABCO_TRY(barrier->type->gradient(context, barrier->state, objective->residual));
         gradient = objective->residual;
     }
@@ -199,7 +204,16 @@ static AdabcoStatus take_step(AdabcoContext *context, Objective *objective) {
     if (decrement > FAR) {
         ADABCO_TRY(evaluate(context, objective, &before));
     }
-    if (dual) {
+    /* In theta only R is not quadratic, so the step's length in R's own metric is what counts. */
+    double local_length = decrement;
+    const Barrier *barrier = objective->barrier;
+    if (dual && barrier->traits.rounded) {
+        memset(objective->work, 0, objective->dim * sizeof(double));
+        ADABCO_TRY(barrier->type->shift_for(context, barrier->state, objective->step,
+                                            objective->work, &local_length));
+        memcpy(objective->step, objective->work, objective->dim * sizeof(double));
+        local_length = fmin(local_length, decrement);
+    } else if (dual) {
         ADABCO_TRY(dualize_step(context, objective));
     }
     double **variable = dual ? &objective->theta : &objective->x;
@@ -212,7 +226,7 @@ static AdabcoStatus take_step(AdabcoContext *context, Objective *objective) {
             continue;
         }
         /* Self-concordance vouches for a short step, where rounding may hide the fall. */
-        if (status != ADABCO_OK || length * decrement <= FAR) {
+        if (status != ADABCO_OK || length * local_length <= FAR) {
             return status;
         }
         double after = 0;
@@ -299,7 +313,9 @@ static AdabcoStatus tilt_towards(AdabcoContext *context, Objective *objective,
     }
     ADABCO_TRY(barrier->type->gradient(context, barrier->state, tilt));
     objective->tilt = tilt;
-    memcpy(objective->theta, tilt, objective->dim * sizeof *tilt);
+    if (!barrier->traits.rounded) {
+        memcpy(objective->theta, tilt, objective->dim * sizeof *tilt);
+    }
     return objective_reload(context, objective);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     const double *tilt; /* grad R at the starting point; NULL for 0 */
 
     double *x;     /* always the barrier's loaded point */
-    double *theta; /* for METHOD_DUAL; for METHOD_DIRECT with a tilt, the whole linear term */
+    double *theta; /* for METHOD_DUAL, or its `shift` from the tilt if the barrier is `rounded`; for
+                      METHOD_DIRECT with a tilt, the whole linear term */
     double *spare; /* a trial, or the start of a direct solve with a ridge */
     double *residual, *step, *work;
     double decrement; /* Newton's, where the latest solve stopped */

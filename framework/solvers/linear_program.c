@@ -8,6 +8,9 @@
 /* Relative to the rise of the objective from the centre. */
 static const double TOLERANCE = 2e-11, ROUNDING = 1e-14, EXHAUSTED_GAP = 1e-16;
 
+/* Past this ratio of length to width, a plain Cholesky factor loses the long directions. */
+static const double LONG_AND_THIN = 1e5;
+
 /* An upper bound on direction . offset from the rough enclosure alone. */
 static double enclosure_support(const Polytope *polytope, const double *direction) {
     const Enclosure *box = &polytope->rough;
@@ -29,6 +32,7 @@ static double dual_bound(const Polytope *polytope, const Interior *solver) {
 static AdabcoStatus iterate(AdabcoContext *context, const Polytope *polytope, Interior *solver,
                             const double *direction, double *bound, double *offset) {
     const size_t dim = polytope->region.dim;
+    solver->gram.refined = polytope->rough.radius > LONG_AND_THIN * polytope_inner_radius(polytope);
     ADABCO_TRY(interior_start(context, solver, NULL, direction, polytope->slacks, *bound));
     double best = 0;
     for (int step = 0; step < INTERIOR_STEP_LIMIT; step++) {

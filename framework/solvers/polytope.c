@@ -17,3 +17,7 @@ void polytope_shrink_to_fit(const AdabcoContext *context, const Polytope *polyto
         adabco_scale(polytope->region.dim, 1 / gauge, offset, offset);
     }
 }
+
+double polytope_inner_radius(const Polytope *polytope) {
+    return 1 / largest_ratio(polytope->region.count, 1, polytope->lengths, polytope->slacks);
+}

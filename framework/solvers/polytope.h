@@ -33,4 +33,7 @@ double polytope_offset_gauge(const AdabcoContext *context, const Polytope *polyt
 /* Shortens an offset that rounding has left just outside. */
 void polytope_shrink_to_fit(const AdabcoContext *context, const Polytope *polytope, double *offset);
 
+/* The radius of the largest ball about the centre that fits. */
+double polytope_inner_radius(const Polytope *polytope);
+
 #endif

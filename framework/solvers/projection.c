@@ -41,7 +41,7 @@ AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
                          .rest = adabco_doubles(context, dim),
                          .along = adabco_doubles(context, capacity),
                          .exchange = adabco_doubles(context, capacity)};
-    self->inner_radius = 1 / largest_ratio(region->count, 1, polytope->lengths, polytope->slacks);
+    self->inner_radius = polytope_inner_radius(polytope);
     return active_set_create(context, dim, capacity, &self->set);
 }
 

@@ -65,7 +65,8 @@ static void measure_diagonal(const AdabcoContext *context, Gram *gram) {
 }
 
 AdabcoStatus gram_factor_with_ridge(AdabcoContext *context, Gram *gram, const AdabcoMatrix *extra) {
-    gram->factor->unchecked = true;
+    gram->factor->unchecked = !gram->refined;
+    gram->factor->best_effort = gram->refined;
     for (;;) {
         if (gram->ridge > 0) {
             measure_diagonal(context, gram);

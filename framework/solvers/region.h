@@ -17,6 +17,7 @@ typedef struct {
     Factor *factor;
     double *weights; /* the caller's to set */
     double ridge;    /* the share of the diagonal that gram_factor_with_ridge adds */
+    bool refined;    /* the caller's to set, where H is too ill conditioned for one factorisation */
     double *diagonal, *row, *products;
 } Gram;
 

@@ -72,7 +72,8 @@ static void check_differences(Bench *bench) {
 static void check_conjugate(Bench *bench, double ridge, double value) {
     const size_t dim = bench->dim;
     adabco_add_scaled(dim, bench->theta, ridge, bench->x, bench->other);
-    const AdabcoTilt tilt = {1, bench->other, ridge, bench->context->body->center};
+    const AdabcoTilt tilt = {
+        .step = 1, .pull = bench->other, .ridge = ridge, .start = bench->context->body->center};
     REQUIRE_OK(bench->context->error,
                bench->type->conjugate(bench->context, bench->state, &tilt, bench->work));
     ASSERT_CLOSE(value_now(bench), value, 1e-6);

@@ -24,8 +24,7 @@ static double chord(const AdabcoContext *context, const double *x, const double 
 }
 
 static AdabcoStatus inner_radius(AdabcoContext *context, double *radius) {
-    const Polytope *self = context->body->details;
-    *radius = 1 / largest_ratio(self->region.count, 1, self->lengths, self->slacks);
+    *radius = polytope_inner_radius(context->body->details);
     return ADABCO_OK;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     bool approximate;   /* sampled, so that the run has no certificate */
     bool refuses_ridge; /* cancels `takes_ridge` on this body */
     bool logarithmic;   /* R is exactly -sum log slack_i over adabco_body_facets */
+    bool rounded;       /* it offers `shift_for`, which is worth its cost on this body */
 } AdabcoBarrierTraits;
 
 /* The problem: minimise R(x) - step (pull . x) + ridge |x|^2 / 2. */
@@ -25,6 +26,7 @@ typedef struct {
     const double *pull;
     double ridge;        /* 0 unless the barrier `takes_ridge` */
     const double *start; /* an interior point, usually near the answer; given when ridge > 0 */
+    const double *shift; /* NULL, or a sum of answers of `shift_for`, to add to the gradient */
 } AdabcoTilt;
 
 typedef struct {
@@ -64,6 +66,14 @@ typedef struct {
     /* Instead of `shapes`: the name of the domain that it serves. The first such barrier is that
      * domain's own. It must have `load`, and it also answers to the name `log`. */
     const char *domain;
+
+    /* Optional, with `conjugate`. On a body that is 1e6 times longer than it is wide, the last bit
+     * of a gradient in the user's coordinates moves x by more than that width. This writes the
+     * loaded Hessian H times a direction in coordinates of the barrier's choice that round the
+     * body, as at most dim numbers, and gives the local length, the root of direction' H direction.
+     */
+    AdabcoStatus (*shift_for)(AdabcoContext *context, void *state, const double *direction,
+                              double *shift, double *length);
 } AdabcoBarrier;
 
 /* A barrier module at work on a body, with a loaded point of its own. */
