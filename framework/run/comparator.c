@@ -165,6 +165,18 @@ static AdabcoStatus descend(Search *search, double previous_level, double level)
     return descent > 0 ? move(search, descent, &length) : ADABCO_OK;
 }
 
+/* The share of the loss's range that stands in for a total near zero. On a long, thin polytope the
+ * range comes from the long axis, and says little about the differences that a learner sees. */
+static AdabcoStatus negligible_share(AdabcoContext *context, double *share) {
+    double width = 1, length = 1;
+    if (context->body->support_cost > 0 && adabco_body_has_facets(context->body)) {
+        ADABCO_TRY(adabco_body_inner_radius(context, &width));
+        ADABCO_TRY(adabco_body_diameter(context, &length));
+    }
+    *share = 1e-3 * fmax(1e-12, fmin(1, pow(1e4 * width / length, 2)));
+    return ADABCO_OK;
+}
+
 static AdabcoStatus follow_path(Search *search) {
     search->level = 1e-100;
     ADABCO_TRY(evaluate(search, search->x));
@@ -173,6 +185,8 @@ static AdabcoStatus follow_path(Search *search) {
     if (range <= TARGET * fabs(search->upper)) {
         return ADABCO_OK;
     }
+    double share = 0;
+    ADABCO_TRY(negligible_share(search->scratch, &share));
     search->level = range;
     ADABCO_TRY(evaluate(search, search->x));
     for (double previous_level = INFINITY;;) {
@@ -180,7 +194,7 @@ static AdabcoStatus follow_path(Search *search) {
         bool stuck = false;
         ADABCO_TRY(center(search, &steps, &stuck));
         const double level = search->level;
-        const double target = TARGET * fmax(fabs(search->total.value), 1e-3 * range);
+        const double target = TARGET * fmax(fabs(search->total.value), share * range);
         /* On some bodies each bound takes an iterative solve. */
         const bool late = stuck || level <= 1e4 * target;
         if (late || search->run->body->support_cost == 0) {

@@ -20,7 +20,7 @@ def rotation(n):
 
 
 def image(rows, aspect, shift):
-    """The image of {rows z <= 1} under x = shift + Q diag(aspect, 1, ...) z, and that map's inverse."""
+    """The image of {rows z <= 1} under x = shift + Q diag(aspect, 1, ...) z, and the inverse."""
     n = rows.shape[1]
     inverse = np.diag([1 / aspect] + [1] * (n - 1)) @ rotation(n).T
     return {"kind": "polytope", "A": rows @ inverse, "b": 1 + rows @ inverse @ shift}, inverse
@@ -76,7 +76,7 @@ def test_newtons_method_follows_a_round_loss_on_a_long_body(tmp_path, aspect):
     job = {"loss": {"kind": "quadratic", "center": start + 3}, "start": start, "rounds": 2000}
     run = play(tmp_path, domain=domain, barrier={"kind": "entropic"}, **job)
     assert (run["y"] @ domain["A"].T < domain["b"]).all()
-    assert run["regret"][-1] < 3 * regret(tmp_path, domain, {"kind": "log"}, **job)
+    assert 0 < run["regret"][-1] < 3 * regret(tmp_path, domain, {"kind": "log"}, **job)
 
 
 @pytest.mark.parametrize("name, center", [("skinny3", 7), ("skinny12", 0.1)])
