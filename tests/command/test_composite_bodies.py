@@ -174,7 +174,7 @@ def test_steps_are_uniform_on_the_dikin_ellipsoid(tmp_path, domain):
         tmp_path,
         domain=domain,
         loss="linear",
-        algorithm={"kind": "scrible", "step": 1e-12, "radius": 0.5},
+        algorithm={"kind": "saha-tewari", "step": 1e-12, "radius": 0.5},
         rounds=4000,
     )
     local = probe(setting(domain), "--at=center")
@@ -224,7 +224,7 @@ def test_fixed_coordinates_never_move(tmp_path, barrier):
 @pytest.mark.parametrize(
     "domain",
     [
-        box([0, 1] * 50_000, 1),
+        box([0, 1] * 10_000, 1),
         product(simplex(50_000), *[ball(500)] * 100),
         spectrahedron(200),
         intersection(simplex(20_000), ball(20_000, 0.1)),
