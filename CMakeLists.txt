@@ -40,7 +40,8 @@ add_custom_target(adabco_commit BYPRODUCTS ${commit_header} VERBATIM
                   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_header}
                           -P ${PROJECT_SOURCE_DIR}/framework/cmake/commit.cmake)
 add_dependencies(adabco_framework adabco_commit)
-set_source_files_properties(framework/archive/provenance.c framework/archive/checkpoint.c PROPERTIES
+set_source_files_properties(framework/archive/provenance.c framework/archive/checkpoint.c
+  framework/run/learner_state.c PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated
   COMPILE_DEFINITIONS "ADABCO_VERSION=\"${PROJECT_VERSION}\";ADABCO_BUILD_TYPE=\"$<CONFIG>\"")
 
@@ -49,7 +50,7 @@ target_link_libraries(adabco_library PRIVATE adabco_framework adabco_modules)
 target_link_options(adabco_library PRIVATE
                     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/framework/cmake/library.map")
 set_target_properties(adabco_library PROPERTIES OUTPUT_NAME adabco VERSION ${PROJECT_VERSION}
-                                                SOVERSION ${PROJECT_VERSION_MAJOR})
+                                                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # A program with the whole library inside it, whose public functions plugins can call.
 function(adabco_add_program name)

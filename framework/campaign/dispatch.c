@@ -126,9 +126,9 @@ static bool listen_for(Dispatch *dispatch, int tag, Message *message) {
 
 static void show_progress(Dispatch *dispatch) {
     const Plan *plan = dispatch->plan;
-    Progress progress = {.runs = plan->runs,
-                         .runs_ended = plan->runs - plan->task_count,
-                         .done = dispatch->work_before / dispatch->work_in_all};
+    AdabcoProgress progress = {.runs = plan->runs,
+                               .runs_ended = plan->runs - plan->task_count,
+                               .done = dispatch->work_before / dispatch->work_in_all};
     dispatch->tallies[0] = dispatch->done;
     for (int rank = 0; rank < dispatch->world->ranks; rank++) {
         const WorkDone *done = &dispatch->tallies[rank];

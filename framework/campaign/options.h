@@ -5,13 +5,10 @@
 #include "archive/lock.h"
 #include "job/job.h"
 
+#include <adabco/campaign.h>
 #include <signal.h>
 
-typedef struct {
-    uint64_t runs, runs_ended;
-    double rounds;       /* played since the start of this call */
-    double done, earned; /* estimated shares of the job: in all, and since the start of this call */
-} Progress;
+enum { CHECKPOINT_SECONDS = 60 }; /* by default */
 
 /* What ending this process at once would cost. A signal handler may read it. */
 typedef struct {
@@ -31,20 +28,21 @@ typedef struct {
 
     /* On rank 0. `progress` is called often, from the first round on. */
     void *observer;
-    void (*progress)(void *observer, const Progress *progress);
+    void (*progress)(void *observer, const AdabcoProgress *progress);
     void (*notice)(void *observer, const char *text);
 
     /* On a rank that failed while others of its group did not. It must end all ranks. */
-    void (*abandon)(const AdabcoContext *context, AdabcoStatus status);
+    void (*abandon)(void *observer, const AdabcoContext *context, AdabcoStatus status);
 } CampaignOptions;
 
 /* How to go on with an archive. */
 typedef struct {
     const char *command_line;
-    const JobEdit *edit; /* what to add to its job, or NULL */
-    bool trust;          /* run its programs and plugins though it comes from elsewhere */
-    bool retry;          /* play failed runs again */
-    bool restart;        /* play again every configuration whose rules or inputs have changed */
+    const JobEdit *edit;         /* what to add to its job, or NULL */
+    const AdabcoPlugin *modules; /* the caller's own; may be NULL */
+    bool trust;                  /* run its programs and plugins though it comes from elsewhere */
+    bool retry;                  /* play failed runs again */
+    bool restart; /* play again every configuration whose rules or inputs have changed */
 } Continuation;
 
 #define RESTART_ADVICE                                                                             \

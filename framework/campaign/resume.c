@@ -105,6 +105,7 @@ static AdabcoStatus load_job(Campaign *campaign, const Continuation *continuatio
     AdabcoContext *context = campaign->context;
     const char *path = campaign->options->path;
     ADABCO_TRY(campaign_share_text(context, &finding->job));
+    ADABCO_TRY(job_add_modules(context, campaign->job, continuation->modules));
     ADABCO_TRY(job_agree(context, campaign->job,
                          job_read_text(context, campaign->job, finding->job, path)));
     if (continuation->edit) {

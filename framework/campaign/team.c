@@ -45,12 +45,12 @@ AdabcoStatus team_vote(Team *team, AdabcoStatus status, double *votes, size_t co
     MPI_Iallreduce(MPI_IN_PLACE, &ballot, sizeof ballot / sizeof(double), MPI_DOUBLE, MPI_MAX,
                    team->control, &request);
     if (failed && !group_await(context, &request, true)) {
-        team->options->abandon(context, status);
+        team->options->abandon(team->options->observer, context, status);
     }
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     if (ballot.succeeded > 0 && ballot.first_failed > 0) {
         if (ballot.first_failed == context->ranks - context->rank) {
-            team->options->abandon(context, status);
+            team->options->abandon(team->options->observer, context, status);
         }
         MPI_Barrier(team->control); /* until that rank ends this one */
     }

@@ -4,6 +4,8 @@
 
 #include "job/job.h"
 
+#include <adabco/campaign.h>
+
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_RESUMABLE = 75 };
 
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
 
 typedef struct {
     AdabcoContext context; /* on all ranks; holds the message of a failure */
+    AdabcoLaunch launch;
     const char *command_line;
     AdabcoWords operands;
     const AdabcoWords *options; /* for each of the command's options, the values given */

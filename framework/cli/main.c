@@ -108,7 +108,7 @@ static AdabcoStatus dispatch(Invocation *invocation, char *const *words) {
     if (!command->uses_ranks) {
         return first ? command->run(invocation) : ADABCO_OK;
     }
-    ADABCO_TRY(launch_start(context));
+    ADABCO_TRY(launch_start(context, &invocation->launch));
     return command->run(invocation);
 }
 
@@ -133,7 +133,8 @@ static int conclude(Invocation *invocation, AdabcoStatus status) {
     if (status != ADABCO_OK && context->rank == 0 && context->error.message[0]) {
         fprintf(stderr, "adabco: %s\n", context->error.message);
     }
-    launch_finish(context);
+    context_close(context);
+    adabco_launch_finish(&invocation->launch);
     return exit_status(invocation, status);
 }
 

@@ -28,7 +28,7 @@ Duration duration_text(double seconds) {
     return duration;
 }
 
-void progress_show(void *line, const Progress *progress) {
+void progress_show(void *line, const AdabcoProgress *progress) {
     ProgressLine *shown = line;
     const double now = clock_seconds();
     if (shown->start == 0) {

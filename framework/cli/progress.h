@@ -1,4 +1,5 @@
-/* Progress on standard error: one changing line on a terminal, a line now and then in a log. */
+/* AdabcoProgress on standard error: one changing line on a terminal, a line now and then in a log.
+ */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
@@ -12,7 +13,7 @@ typedef struct {
 } ProgressLine;
 
 /* For CampaignOptions, with a ProgressLine as the observer. */
-void progress_show(void *line, const Progress *progress);
+void progress_show(void *line, const AdabcoProgress *progress);
 void progress_notice(void *line, const char *text);
 
 void progress_clear(ProgressLine *line);

@@ -12,8 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double CHECKPOINT_SECONDS = 60;
-
 /* The part of a time limit that is left for closing the archive and printing its summary. */
 static const double RESERVED_SHARE = 0.05, MOST_RESERVED_SECONDS = 30;
 
@@ -47,7 +45,8 @@ void supervise_signals(void) {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
 }
 
-static void abandon(const AdabcoContext *context, AdabcoStatus status) {
+static void abandon(void *line, const AdabcoContext *context, AdabcoStatus status) {
+    progress_clear(line);
     fprintf(stderr, "adabco: rank %d: %s\n", launch_rank(), context->error.message);
     launch_abort(status == ADABCO_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED);
 }

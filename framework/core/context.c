@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -152,6 +153,9 @@ void *context_module_state(AdabcoContext *context, const AdabcoModule *module) {
     void *state = adabco_allocate(context, 1, module->state_size);
     if (state) {
         ((struct AdabcoAllocation *)state - 1)->destroy = module->destroy;
+    }
+    if (state && module->initial_state) {
+        memcpy(state, module->initial_state, module->state_size);
     }
     return state;
 }

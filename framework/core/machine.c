@@ -85,6 +85,13 @@ BlasKernel machine_blas_kernel(void) {
     return kernel;
 }
 
+void machine_limit_blas_threads(void) {
+    void (*set_threads)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "openblas_set_num_threads");
+    if (set_threads && !getenv("OPENBLAS_NUM_THREADS")) {
+        set_threads(1);
+    }
+}
+
 void machine_use_blas_kernel(const char *text) {
     void (*set_threads)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "openblas_set_num_threads");
     void (*forget)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, "gotoblas_dynamic_quit");

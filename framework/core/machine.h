@@ -17,6 +17,9 @@ typedef struct {
 /* Such as "Haswell", or "Haswell, 4 threads". */
 BlasKernel machine_blas_kernel(void);
 
+/* One thread, unless OPENBLAS_NUM_THREADS asks for more. */
+void machine_limit_blas_threads(void);
+
 /* Makes OpenBLAS use a kernel that machine_blas_kernel once gave on this kind of CPU, as far as it
  * can. It affects the whole process, and no BLAS call may be in progress. */
 void machine_use_blas_kernel(const char *text);

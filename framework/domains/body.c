@@ -1,4 +1,5 @@
 /* The functions of adabco/body.h: a domain's own operation if it has one, else the framework's. */
+#include "core/context.h"
 #include "domains/derived/derived.h"
 #include "domains/shape.h"
 #include "linalg/hull.h"
@@ -117,6 +118,15 @@ AdabcoStatus adabco_projector_create(AdabcoContext *context, AdabcoProjector **p
     (*projector)->body = context->body;
     return operations->start_projector ? operations->start_projector(context, *projector)
                                        : ADABCO_OK;
+}
+
+AdabcoStatus adabco_project_once(AdabcoContext *context, double shrink, double *x) {
+    AdabcoContext scratch = context_scratch(context);
+    AdabcoProjector *projector = NULL;
+    const AdabcoStatus status = adabco_projector_create(&scratch, &projector);
+    return context_finish(&scratch, context,
+                          status == ADABCO_OK ? adabco_project(&scratch, projector, shrink, x)
+                                              : status);
 }
 
 AdabcoStatus adabco_project(AdabcoContext *context, AdabcoProjector *projector, double shrink,

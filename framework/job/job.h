@@ -17,10 +17,14 @@ AdabcoStatus job_read_text(AdabcoContext *context, AdabcoJob *job, const char *t
 typedef struct {
     const char *file; /* may be NULL */
     AdabcoWords settings, plugins;
+    const AdabcoPlugin *modules; /* may be NULL */
 } JobEdit;
 
 /* Reads the file, then each KEY=VALUE, then adds the plugins. */
 AdabcoStatus job_edit(AdabcoContext *context, AdabcoJob *job, const JobEdit *edit);
+
+/* As adabco_job_add_modules, and nothing for NULL. */
+AdabcoStatus job_add_modules(AdabcoContext *context, AdabcoJob *job, const AdabcoPlugin *modules);
 
 /* The path of the job's file, or NULL. */
 const char *job_file(const AdabcoJob *job);

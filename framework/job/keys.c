@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 
+#include <adabco/campaign.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,15 @@ AdabcoStatus job_blank(AdabcoContext *context, const AdabcoJob *job, AdabcoJob *
     ADABCO_TRY(adabco_allocated(context));
     (*blank)->plugins = job->plugins;
     return ADABCO_OK;
+}
+
+AdabcoStatus job_add_modules(AdabcoContext *context, AdabcoJob *job, const AdabcoPlugin *modules) {
+    return modules ? plugins_add(context, job->plugins, modules) : ADABCO_OK;
+}
+
+AdabcoStatus adabco_job_add_modules(AdabcoJob *job, const AdabcoPlugin *modules,
+                                    AdabcoError *error) {
+    return context_report(&job->memory, job_add_modules(&job->memory, job, modules), error);
 }
 
 bool job_unloads_plugins(const AdabcoJob *job) {

@@ -10,8 +10,20 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A plugin calls this library, which a host such as Python may have loaded privately. */
+static void expose_library(void) {
+    Dl_info self;
+    void *handle = dladdr((void *)expose_library, &self)
+                       ? dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL)
+                       : NULL;
+    if (handle) {
+        dlclose(handle);
+    }
+}
+
 static AdabcoStatus open_plugin(AdabcoContext *context, Registry *registry, const char *path,
                                 void **handle) {
+    expose_library();
     *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!*handle) {
         return adabco_reject(context, "cannot load the plugin %s", dlerror());
@@ -102,13 +114,20 @@ static AdabcoStatus load_named(AdabcoContext *context, Plugins *plugins, const V
     return load_file(context, plugins, path);
 }
 
-static AdabcoStatus load_all(AdabcoContext *context, Plugins *plugins, const Value *names) {
+static AdabcoStatus start_registry(AdabcoContext *context, Plugins *plugins) {
     if (!plugins->registry) {
         plugins->registry = registry_create();
     }
-    if (!plugins->registry) {
-        return adabco_fail(context, "out of memory");
-    }
+    return plugins->registry ? ADABCO_OK : adabco_fail(context, "out of memory");
+}
+
+AdabcoStatus plugins_add(AdabcoContext *context, Plugins *plugins, const AdabcoPlugin *modules) {
+    ADABCO_TRY(start_registry(context, plugins));
+    return registry_add(context, plugins->registry, modules, "code of the caller");
+}
+
+static AdabcoStatus load_all(AdabcoContext *context, Plugins *plugins, const Value *names) {
+    ADABCO_TRY(start_registry(context, plugins));
     AdabcoWords directories;
     ADABCO_TRY(search_path(context, &directories));
     for (size_t i = 0; i < names->count; i++) {

@@ -18,6 +18,10 @@ typedef struct {
 
 /* `names` is a list. Does nothing while the plugins are current. */
 AdabcoStatus plugins_load(AdabcoContext *context, Plugins *plugins, const Value *names);
+
+/* Modules of the calling program, which come from no file. */
+AdabcoStatus plugins_add(AdabcoContext *context, Plugins *plugins, const AdabcoPlugin *modules);
+
 void plugins_unload(Plugins *plugins);
 
 #endif

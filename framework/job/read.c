@@ -346,6 +346,7 @@ AdabcoStatus job_add_plugin(AdabcoContext *context, AdabcoJob *job, const char *
 }
 
 AdabcoStatus job_edit(AdabcoContext *context, AdabcoJob *job, const JobEdit *edit) {
+    ADABCO_TRY(job_add_modules(context, job, edit->modules));
     if (edit->file) {
         ADABCO_TRY(adabco_job_read(job, edit->file, &context->error));
     }

@@ -25,7 +25,7 @@ Revisions problem_revisions(const Problem *problem) {
     const bool geometric =
         ((const AdabcoAlgorithm *)problem->modules[KIND_ALGORITHM])->uses_barrier;
     for (ModuleKind kind = 0; kind < KIND_COUNT; kind++) {
-        if (kind != KIND_BARRIER || geometric) {
+        if (problem->modules[kind] && (kind != KIND_BARRIER || geometric)) {
             revisions_add(&revisions, module_kind_names[kind], problem->modules[kind]->revision);
         }
     }
@@ -36,7 +36,7 @@ Revisions problem_revisions(const Problem *problem) {
         unsigned revision;
         bool followed;
     } rules[] = {{"framework", FRAMEWORK_REVISION, true},
-                 {"comparator", COMPARATOR_REVISION, loss->total != NULL},
+                 {"comparator", COMPARATOR_REVISION, loss && loss->total},
                  {"geometry", GEOMETRY_REVISION, geometric},
                  {"structured_factor", STRUCTURED_FACTOR_REVISION, factor == FACTOR_STRUCTURED},
                  {"dense_factor", DENSE_FACTOR_REVISION,

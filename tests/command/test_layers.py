@@ -10,7 +10,7 @@ FRAMEWORK = SOURCE / "framework"
 # A folder includes only from itself and from those before it.
 LAYERS = (
     "include core io linalg solvers domains geometry job archive run campaign analysis figures "
-    "check cli python"
+    "check api cli python"
 ).split()
 
 

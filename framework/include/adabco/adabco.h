@@ -44,6 +44,18 @@ AdabcoStatus adabco_learner_report(AdabcoLearner *learner, AdabcoReport *report,
 /* The algorithm's own columns. Their values are those of the latest adabco_learner_report. */
 const AdabcoColumn *adabco_learner_columns(const AdabcoLearner *learner, size_t *count);
 
+/* Whether a round is open. */
+bool adabco_learner_awaits_feedback(const AdabcoLearner *learner);
+
+/* Between rounds, writes the learner's state and returns its size; with a capacity of 0, only the
+ * size. It returns 0 in an open round, if the state does not fit, or if a module cannot save. */
+size_t adabco_learner_save(AdabcoLearner *learner, void *bytes, size_t capacity);
+
+/* Gives a saved state to a new learner of the same job and constants, which then goes on with the
+ * same numbers. Any other bytes are refused. */
+AdabcoStatus adabco_learner_restore(AdabcoLearner *learner, const void *bytes, size_t size,
+                                    AdabcoError *error);
+
 ADABCO_END_C
 
 #endif

@@ -143,6 +143,9 @@ AdabcoStatus adabco_project(AdabcoContext *context, AdabcoProjector *projector, 
                             double *x);
 void adabco_projector_visit(AdabcoProjector *projector, AdabcoSnapshot *snapshot);
 
+/* The same without a projector, and so with no memory of earlier answers. */
+AdabcoStatus adabco_project_once(AdabcoContext *context, double shrink, double *x);
+
 ADABCO_END_C
 
 #endif

@@ -70,6 +70,10 @@ typedef struct {
     /* Raise it whenever the same job would give other numbers. Archives record it, so that runs of
      * two rules are never mixed. */
     unsigned revision;
+
+    /* Optional: state_size bytes that each state starts as, instead of zeros. A module that is made
+     * at run time passes its own data this way. */
+    const void *initial_state;
 } AdabcoModule;
 
 #endif
