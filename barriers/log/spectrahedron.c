@@ -84,7 +84,7 @@ static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoT
     double *pull = self->inverses;
     ADABCO_TRY(adabco_eigen_solve(context, self->eigen, tilt->pull, pull));
     const AdabcoTilt own = {tilt->step / self->weight, pull, tilt->ridge / self->weight,
-                            self->simplex->center};
+                            self->simplex->center, NULL};
     ADABCO_TRY(adabco_barrier_conjugate(context, self->on_simplex, &own, self->values));
     invert_values(self);
     adabco_eigen_compose(self->eigen, self->values, x);
