@@ -88,13 +88,10 @@ static AdabcoStatus solve_support(AdabcoContext *context, const Polytope *polyto
     if (!isfinite(rise)) {
         return adabco_fail(context, "a direction to maximise over the polytope is not finite");
     }
-    if (rise > 0 && polytope->sparse) {
-        double gap = 0;
-        ADABCO_TRY(sparse_program_maximize(context, polytope->sparse, direction, offset, &gap));
-        *bound = adabco_dot(dim, direction, offset) + gap + 1e-15 * magnitude;
-        adabco_add_scaled(dim, offset, -1, polytope->center, offset);
-        rise = *bound - adabco_dot(dim, direction, polytope->center);
-    } else if (rise > 0) {
+    if (polytope->sparse) {
+        return sparse_program_maximize(context, polytope->sparse, direction, bound, point ? point : offset);
+    }
+    if (rise > 0) {
         Interior solver;
         ADABCO_TRY(interior_create(context, polytope->region, &solver));
         ADABCO_TRY(polytope_maximize(context, polytope, &solver, direction, &rise, offset));

@@ -8,7 +8,7 @@
 enum { STEP_LIMIT = 300, PROPAGATION_PASSES = 4 };
 
 /* On the gap, relative to the fall of the objective from the centre. */
-static const double TOLERANCE = 2e-11, EXHAUSTED = 1e-15;
+static const double TOLERANCE = 2e-11, EXHAUSTED = 1e-18, ROUNDING = 1e-14;
 
 /* Limits are widened by these shares, for the errors of the centre and of sums. */
 static const double CENTER_MARGIN = 1.01, SUM_MARGIN = 1e-12;
@@ -127,7 +127,7 @@ static AdabcoStatus maximize(AdabcoContext *context, const SparseProgram *progra
         }
         const double value = adabco_dot(dim, direction, solver.z);
         const double rise = fmax(value - adabco_dot(dim, direction, program->center), fall);
-        if (*gap <= TOLERANCE * fmin(rise, fmax(fabs(value), 1e-3 * rise)) ||
+        if (*gap <= TOLERANCE * fmin(rise, fmax(fabs(value), 1e-5 * rise)) ||
             solver.gap <= EXHAUSTED * rise) {
             break;
         }
@@ -135,10 +135,24 @@ static AdabcoStatus maximize(AdabcoContext *context, const SparseProgram *progra
     return ADABCO_OK;
 }
 
+static AdabcoStatus find_support(AdabcoContext *context, const SparseProgram *program,
+                                 const double *direction, double *bound, double *x) {
+    const size_t dim = program->form.dim;
+    double *best = adabco_doubles(context, dim);
+    ADABCO_TRY(adabco_allocated(context));
+    ADABCO_TRY(maximize(context, program, direction, best, bound));
+    for (size_t j = 0; j < dim; j++) {
+        *bound += ROUNDING * fabs(direction[j] * best[j]);
+    }
+    *bound += adabco_dot(dim, direction, best);
+    memcpy(x, best, dim * sizeof *x);
+    return ADABCO_OK;
+}
+
 AdabcoStatus sparse_program_maximize(AdabcoContext *context, const SparseProgram *program,
-                                     const double *direction, double *x, double *gap) {
+                                     const double *direction, double *bound, double *x) {
     AdabcoContext scratch = context_scratch(context);
-    return context_finish(&scratch, context, maximize(&scratch, program, direction, x, gap));
+    return context_finish(&scratch, context, find_support(&scratch, program, direction, bound, x));
 }
 
 static AdabcoStatus project(AdabcoContext *context, const SparseProgram *program, double *offset) {

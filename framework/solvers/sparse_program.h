@@ -16,9 +16,10 @@ typedef struct {
 AdabcoStatus sparse_program_enclose(AdabcoContext *context, const PrimalDual *solver,
                                     SparseProgram *program, double *radius);
 
-/* x nearly maximises direction . x, and the maximum is at most *gap above its value. */
+/* An upper bound on the maximum of direction . x, and an x that nearly attains it. That x is within
+ * its own bounds, and satisfies the other constraints up to rounding. It may be `direction`. */
 AdabcoStatus sparse_program_maximize(AdabcoContext *context, const SparseProgram *program,
-                                     const double *direction, double *x, double *gap);
+                                     const double *direction, double *bound, double *x);
 
 /* Replaces an offset from the centre by its projection. */
 AdabcoStatus sparse_program_project(AdabcoContext *context, const SparseProgram *program,

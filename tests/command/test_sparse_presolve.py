@@ -39,7 +39,7 @@ def test_degenerate_models_in_any_units(tmp_path, seed, decades):
     assert run["intrinsic_dim"] == dimension
     assert comparator_total(run) / 50 == pytest.approx(minimum(model, cost), rel=1e-8)
     assert run["comparator_gap"] < 1e-7 * abs(comparator_total(run))
-    assert violation(scaled, run["y"]) < 1e-10
+    assert violation(scaled, [*run["y"], run["comparator"]]) < 1e-10
 
 
 @needs_shared
@@ -50,14 +50,14 @@ def test_public_models(tmp_path, name):
     run = play(tmp_path, domain=domain, loss={"kind": "objective"}, rounds=300)
     dimension, least = PUBLIC[name]
     assert dimension in (None, run["intrinsic_dim"])
-    assert comparator_total(run) / 300 == pytest.approx(least, rel=1e-8)
+    assert comparator_total(run) / 300 == pytest.approx(least, rel=1e-9)
     model, cost = read_mps(path)
     assert violation(model, run["y"]) < 1e-9
 
     scaled, change = rescaled(model, np.random.default_rng(1), 2)
     other = linear(tmp_path, save(tmp_path / "model.h5", scaled), cost @ change)
     assert other["intrinsic_dim"] == run["intrinsic_dim"]
-    assert comparator_total(other) / 50 == pytest.approx(least, rel=1e-7)
+    assert comparator_total(other) / 50 == pytest.approx(least, rel=1e-9)
 
 
 def test_the_centre_is_the_barriers_minimiser(tmp_path):
