@@ -89,7 +89,8 @@ static AdabcoStatus solve_support(AdabcoContext *context, const Polytope *polyto
         return adabco_fail(context, "a direction to maximise over the polytope is not finite");
     }
     if (polytope->sparse) {
-        return sparse_program_maximize(context, polytope->sparse, direction, bound, point ? point : offset);
+        return sparse_program_maximize(context, polytope->sparse, direction, bound,
+                                       point ? point : offset);
     }
     if (rise > 0) {
         Interior solver;

@@ -2,34 +2,14 @@
  * metric is then diagonal in z = (x, those variables), and every operation is a projection onto the
  * null space of the scaled equations. No root of the metric is formed: the projection of a standard
  * normal vector, at length 1 and scaled back, has the law of F u. */
-#include "linalg/factor.h"
+#include "linalg/sparse/sampling.h"
 
 #include "core/context.h"
-#include "core/sizes.h"
 #include "linalg/rows.h"
 #include "linalg/sparse/hull.h"
 
 #include <adabco/kernel.h>
-#include <adabco/random.h>
 #include <string.h>
-
-typedef struct {
-    Factor base;
-    const AdabcoRows *facets;
-    size_t count, width;
-    uint32_t *variables; /* facet i is coefficient_i z[variables[i]] */
-    double *squares;     /* of those coefficients */
-    const bool *fixed;
-
-    size_t equalities; /* the rows of the hull, which come first */
-    Equations equations;
-    NullSpace space;
-    double *inverse_scales;
-
-    double *lanes, *vector; /* SPARSE_LANES interleaved vectors z, and one more */
-    double *variances;      /* of z */
-    bool has_variances;
-} SparseFactor;
 
 bool sparse_factor_takes(const AdabcoMatrix *term, const AdabcoRows *facets) {
     AdabcoMatrix rest = *term;
@@ -82,79 +62,6 @@ static void solve(const AdabcoContext *context, Factor *base, const double *b, d
     for (size_t j = 0; j < base->dim; j++) {
         x[j] = scales[j] * self->vector[j];
     }
-}
-
-/* The further variables' entries come from a stream that the given ones choose, so that no two
- * owners share it. */
-static void load_entries(const SparseFactor *self, const double *entries, size_t index,
-                         size_t lanes, double *lane) {
-    const Factor *base = &self->base;
-    const size_t dim = base->dim, further = base->further_entries;
-    for (size_t j = 0; j < dim; j++) {
-        lane[j * lanes] = self->inverse_scales[j] > 0 ? entries[j] : 0;
-    }
-    if (further == 0) {
-        return;
-    }
-    uint64_t seed = self->space.context->seed;
-    for (size_t j = 0; j < smaller(dim, 64); j++) {
-        uint64_t bits;
-        memcpy(&bits, entries + j, sizeof bits);
-        seed = (seed << 29 | seed >> 35) ^ bits;
-    }
-    AdabcoRandom random;
-    adabco_random_start(&random, seed, self->space.context->replicate, "facet directions");
-    (base->entries ? base->entries : adabco_normals)(&random, (base->first_draw + index) * further,
-                                                     further, self->vector);
-    for (size_t j = 0; j < further; j++) {
-        lane[(dim + j) * lanes] = self->vector[j];
-    }
-}
-
-/* The dual is A times the step. Equalities' normals are left in it, since no solve sees them. */
-ADABCO_KERNEL static void store_direction(const SparseFactor *self, size_t lanes,
-                                          const double *lane, double *step, double *dual) {
-    const size_t dim = self->base.dim;
-    const SparseMatrix *rows = &self->equations.rows;
-    const double *scales = self->space.scales, *inverses = self->inverse_scales;
-    double *unit = self->vector;
-    for (size_t j = 0; j < self->width; j++) {
-        unit[j] = lane[j * lanes];
-    }
-    const double shrink = 1 / sqrt(self->base.unnormalized ? (double)factor_order(&self->base)
-                                                           : adabco_dot(self->width, unit, unit));
-#pragma omp simd
-    for (size_t j = 0; j < dim; j++) {
-        step[j] = shrink * unit[j] * scales[j];
-        dual[j] = shrink * unit[j] * inverses[j];
-    }
-    for (size_t i = self->equalities, j = dim; i < rows->height; i++, j++) {
-        for (size_t k = rows->starts[i]; k + 1 < rows->starts[i + 1]; k++) {
-            dual[rows->columns[k]] += shrink * unit[j] * inverses[j] * rows->values[k];
-        }
-    }
-}
-
-static AdabcoStatus sample(AdabcoContext *context, Factor *base, size_t count, double *steps,
-                           double *duals) {
-    (void)context;
-    const SparseFactor *self = (const SparseFactor *)base;
-    for (size_t first = 0; first < count;) {
-        const size_t lanes = count - first > 2 ? SPARSE_LANES : 1;
-        const size_t used = smaller(lanes, count - first);
-        if (used < lanes) {
-            memset(self->lanes, 0, lanes * self->width * sizeof(double));
-        }
-        for (size_t l = 0; l < used; l++) {
-            load_entries(self, steps + (first + l) * base->dim, first + l, lanes, self->lanes + l);
-        }
-        null_space_project(&self->space, lanes, self->lanes);
-        for (size_t l = 0; l < used; l++, first++) {
-            store_direction(self, lanes, self->lanes + l, steps + first * base->dim,
-                            duals + first * base->dim);
-        }
-    }
-    return ADABCO_OK;
 }
 
 /* For any matrix H, a column of the inverse at a time. */
@@ -278,7 +185,7 @@ static AdabcoStatus add_equalities(AdabcoContext *context, SparseFactor *self) {
 AdabcoStatus sparse_factor_create(AdabcoContext *context, size_t dim, const Hull *hull,
                                   const AdabcoRows *facets, Factor **factor) {
     static const FactorOperations operations = {
-        .compute = compute, .solve = solve, .trace = trace, .sample = sample};
+        .compute = compute, .solve = solve, .trace = trace, .sample = sparse_factor_sample};
     const size_t count = facets ? adabco_rows_count(facets) : 0;
     SparseFactor *self = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));

@@ -9,6 +9,9 @@
 /* Vectors are worked on singly, or this many together with their entries interleaved. */
 enum { SPARSE_LANES = 8 };
 
+/* Marks a function that is compiled once for each number of lanes. */
+#define FOR_ANY_LANES static inline __attribute__((always_inline))
+
 typedef struct {
     Equations equations;  /* M, in the order of elimination */
     SparseMatrix scaled;  /* W, which shares M's pattern */

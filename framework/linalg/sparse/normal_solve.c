@@ -9,9 +9,6 @@
  * add up too slowly for iterates to drift from the equalities. */
 static const double ROW_TOLERANCE = 1e-11, TOLERANCE = 3e-14;
 
-/* Each function is compiled once for each number of lanes. */
-#define FOR_ANY_LANES static inline __attribute__((always_inline))
-
 FOR_ANY_LANES void add_lanes(size_t lanes, double weight, const double *restrict x,
                              double *restrict sum) {
 #pragma omp simd
