@@ -144,6 +144,13 @@ def test_compressed_and_matlab_files(tmp_path):
     check(tmp_path, None, {})
 
 
+def test_matlabs_dates_are_no_asset_and_tell_the_order(tmp_path):
+    write_matlab(tmp_path / "data", prices=np.c_[739000 + np.arange(12), PRICES.values][::-1])
+    assert "loss.ignore" in refusal(tmp_path, loss=portfolio("data"))
+    assert "loss.order" in refusal(tmp_path, loss=portfolio("data", ignore="1"))
+    check(tmp_path, None, {"ignore": "1", "order": "reversed"})
+
+
 GAPPY = PRICES.copy()
 GAPPY.iloc[:3, 1] = GAPPY.iloc[6] = np.nan
 
@@ -180,6 +187,16 @@ DOUBTS = {
     ),
     "unnamed volumes": (PRICES.assign(V=WIDE["Volume", "AAA"]).to_csv(), "loss.ignore"),
     "dates last": (PRICES.assign(t=range(2000, 2012)).to_csv(index=False), "loss.ignore"),
+    "previous close": (
+        PRICES.set_axis(["Prev Close", "Open", "Close"], axis=1).to_csv(),
+        "only price",
+    ),
+    "unnamed periods": (
+        LONG.assign(Date=np.arange(36) // 3)
+        .rename(columns={"Date": "t", "Ticker": "who"})
+        .to_csv(index=False),
+        "loss.ignore",
+    ),
     "transposed": (PRICES.T.to_csv(), "transpose"),
     "numeric, newest first": (redated("%Y%m%d")[::-1].to_csv(), "loss.order"),
     "index, newest first": (redated("%Y%m%d", None)[::-1].to_csv(), "loss.order"),

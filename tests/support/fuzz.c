@@ -93,7 +93,11 @@ static AdabcoStatus fuzz_data(AdabcoContext *context, const char *text, size_t s
     const AdabcoDataSource source = {.file = "data",
                                      .labelled = size % 2,
                                      .header = (int)(size / 2 % 3),
-                                     .decimal = (int)(size / 6 % 3)};
+                                     .decimal = (int)(size / 6 % 3),
+                                     .two_classes = size % 4 == 1,
+                                     .prices = size % 4 == 2,
+                                     .missing = (int)(size / 18 % 3),
+                                     .table = size / 54 % 3};
     AdabcoData data;
     ADABCO_TRY(adabco_data_parse(context, &source, text, size, &data));
     bool sound = data.rows > 0 && data.columns > 0;

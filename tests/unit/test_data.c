@@ -41,6 +41,13 @@ static const char *const LABELLED_FORMS[] = {
     "+1 1:1.5 2:-0.25\n-1 1:1200.75 2:3\n+1 1:2e-3 2:8\n",
     "# from 0\r\n1 qid:4 0:1.5 1:-0.25 # why\r\n\r\n-1\t0:1200.75\t1:3 \r\n1 0:.002 1:8"};
 
+static const char *const PRICE_FORMS[] = {
+    "Price,Close,Close,Volume,Volume\nTicker,A,B,A,B\nDate,,,,\n2024-01-02,1.5,2,7,8\n2024-01-03,3,"
+    ",9,9\n",
+    "Date,Ticker,Open,Close\n1/2/24,A,1,1.5\n1/3/24,A,2,2.5\n1/3/24,B,3,3.5\n1/2/24,B,4,4.5\n",
+    "First\n,a,b\n202401,1.5,-99.99\n202402,2.5,3\n\nSecond\n,a,b\n2024,1.5,2.5\nCopyright 2024\n",
+    "A.Close B.Close A.Open\n1 1.5 2.5 3\n2 2.5 3.5 4\n"};
+
 static const struct {
     bool labelled;
     const char *text, *message;
@@ -136,10 +143,17 @@ static void newest_first_is_noticed(void) {
     }
 }
 
-static void check_mutant(bool labelled, const char *text, size_t length) {
+static void check_mutant(size_t trial, const char *text, size_t length) {
+    const bool prices = trial % 3 == 2, labelled = !prices && trial % 9 > 2;
+    const AdabcoDataSource source = {.file = "table",
+                                     .labelled = labelled,
+                                     .two_classes = labelled,
+                                     .prices = prices,
+                                     .missing = (int)(trial / 3 % (prices ? 3 : 2)),
+                                     .table = trial / 9 % 4 / 3};
     AdabcoContext context = context_open(NULL);
     AdabcoData data;
-    if (parse(&context, labelled, text, length, &data) == ADABCO_OK) {
+    if (adabco_data_parse(&context, &source, text, length, &data) == ADABCO_OK) {
         CU_ASSERT(data.rows > 0 && data.columns > 0 && labelled == (data.labels != NULL));
         for (size_t i = 0; i < data.rows; i++) {
             const AdabcoDataRow row = adabco_data_row(&data, i);
@@ -160,15 +174,16 @@ static void mutated_files_are_read_or_refused(void) {
     adabco_random_start(&random, 1, 0, "mutations");
     uint64_t draws = 0;
     for (size_t trial = 0; trial < 40000; trial++) {
-        const char *form = trial % 2 ? PLAIN_FORMS[trial / 2 % COUNT(PLAIN_FORMS)]
-                                     : LABELLED_FORMS[trial / 2 % COUNT(LABELLED_FORMS)];
+        const char *form = trial % 3 == 0   ? PLAIN_FORMS[trial / 3 % COUNT(PLAIN_FORMS)]
+                           : trial % 3 == 1 ? LABELLED_FORMS[trial / 3 % COUNT(LABELLED_FORMS)]
+                                            : PRICE_FORMS[trial / 3 % COUNT(PRICE_FORMS)];
         char text[256];
         const size_t length = (size_t)snprintf(text, sizeof text, "%s", form);
         for (size_t k = 0; k <= trial % 7; k++) {
             const size_t at = (size_t)(adabco_uniform(&random, draws++) * (double)length);
             text[at] = bytes[(size_t)(adabco_uniform(&random, draws++) * sizeof bytes)];
         }
-        check_mutant(trial % 3 > 0, text, trial % 5 ? length : trial % length);
+        check_mutant(trial, text, trial % 5 ? length : trial % length);
     }
 }
 

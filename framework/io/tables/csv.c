@@ -133,7 +133,8 @@ static AdabcoStatus read_sheet(Sheet *sheet, AdabcoContext *context, Span text, 
         data->closes =
             sheet->reading.price && cell_is(sheet->reading.price, "*@(clos|adj|price|prc)*");
     }
-    ADABCO_TRY(sheet_check_values(sheet));
+    ADABCO_TRY(
+        check_values(sheet->context, sheet->source, &sheet->columns, sheet->reading.price != NULL));
     data->lines = adabco_allocate(context, sheet->count, sizeof *data->lines);
     ADABCO_TRY(context_report(context, allocate_table(context, sheet->count, &sheet->columns, data),
                               error));

@@ -89,8 +89,7 @@ static double entry_at(const void *table, size_t row, size_t column) {
 
 /* Sets `dataset`, or else gives a column the role. */
 static AdabcoStatus find_labels(AdabcoContext *context, const AdabcoDataSource *source,
-                                InputFile *file, size_t rows, const Matrix *matrix,
-                                Columns *columns, const char **dataset) {
+                                InputFile *file, Columns *columns, const char **dataset) {
     const char *given = source->label;
     if (given && strspn(given, "0123456789") == strlen(given)) {
         return assign_column(context, source, "label", given, ROLE_LABEL, columns);
@@ -98,13 +97,13 @@ static AdabcoStatus find_labels(AdabcoContext *context, const AdabcoDataSource *
     *dataset = given;
     ADABCO_TRY(given ? ADABCO_OK
                      : find_usual(context, source->file, file, LABEL_DATASETS, "label", dataset));
-    if (!*dataset && count_members(context, file, rows, dataset) > 0) {
+    if (!*dataset && count_members(context, file, columns->rows, dataset) > 0) {
         return adabco_reject(context,
                              "%s: the labels could be the dataset %s; give it, or a column's "
                              "number, in loss.label",
                              source->file, *dataset);
     }
-    return *dataset ? ADABCO_OK : find_label(context, source, rows, entry_at, matrix, columns);
+    return *dataset ? ADABCO_OK : find_label(context, source, columns);
 }
 
 static AdabcoStatus read_datasets(AdabcoContext *context, const AdabcoDataSource *source,
@@ -112,15 +111,21 @@ static AdabcoStatus read_datasets(AdabcoContext *context, const AdabcoDataSource
     InputTable table;
     ADABCO_TRY(find_matrix(context, source, file, &table));
     data->dataset = table.name;
-    Columns columns = {table.columns, NULL, adabco_allocate(context, table.columns, sizeof(Role))};
     const Matrix matrix = {adabco_doubles(context, table.rows * table.columns), table.columns};
+    Columns columns = {
+        table.columns, NULL,    adabco_allocate(context, table.columns, sizeof(Role)),
+        entry_at,      &matrix, table.rows};
     ADABCO_TRY(adabco_allocated(context));
     ADABCO_TRY(input_read(context, file, &table, 0, table.rows, matrix.values));
     ADABCO_TRY(ignore_columns(context, source, &columns));
     Reading reading = {0};
     if (source->labelled) {
-        ADABCO_TRY(
-            find_labels(context, source, file, table.rows, &matrix, &columns, &reading.label));
+        ADABCO_TRY(find_labels(context, source, file, &columns, &reading.label));
+    }
+    ADABCO_TRY(source->prices ? check_values(context, source, &columns, false) : ADABCO_OK);
+    for (size_t j = 0; j < columns.count; j++) { /* dates that are left out still tell the order */
+        data->backwards |= columns.roles[j] == ROLE_UNUSED && profile_of(&columns, j).counter &&
+                           entry_at(&matrix, 1, j) < entry_at(&matrix, 0, j);
     }
     ADABCO_TRY(allocate_table(context, table.rows, &columns, data));
     const size_t label = column_with(&columns, ROLE_LABEL);

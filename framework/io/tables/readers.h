@@ -29,6 +29,11 @@ typedef struct {
     size_t count;
     const char **names; /* NULL without a header */
     Role *roles;
+
+    /* A cell's number, NaN if it is missing, or a fraction that is the same for equal words. */
+    double (*cell)(const void *table, size_t row, size_t column);
+    const void *table;
+    size_t rows;
 } Columns;
 
 /* The first column with a role, or SIZE_MAX. */
@@ -41,11 +46,20 @@ AdabcoStatus assign_column(AdabcoContext *context, const AdabcoDataSource *sourc
 AdabcoStatus ignore_columns(AdabcoContext *context, const AdabcoDataSource *source,
                             Columns *columns);
 
-/* Assigns the label where `loss.label` is absent. `cell` gives equal numbers for equal cells, and
- * NaN for missing ones. */
-AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, size_t rows,
-                        double (*cell)(const void *table, size_t row, size_t column),
-                        const void *table, Columns *columns);
+typedef struct {
+    bool whole, large; /* whole numbers; some as large as volumes and most dates are */
+    bool monotone;     /* strictly, and long enough for that to tell */
+    bool counter;      /* monotone, and whole numbers or else years */
+} Profile;
+
+Profile profile_of(const Columns *columns, size_t column);
+
+/* Refuses a column of values that could be something else, until `loss.ignore` says. */
+AdabcoStatus check_values(AdabcoContext *context, const AdabcoDataSource *source,
+                          const Columns *columns, bool named_prices);
+
+/* Assigns the label where `loss.label` is absent. */
+AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, Columns *columns);
 #define LABEL_NAMES "@(label?(s)|target|y|class)"
 
 /* Sizes `data` for `rows` dense rows of the columns of values, and names them. */

@@ -25,7 +25,8 @@ AdabcoStatus sheet_split(Sheet *sheet, Span text) {
     for (const char *at = text.start; at < text.end; at++) {
         cells += *at == delimiter || *at == second;
     }
-    sheet->rows = adabco_allocate(sheet->context, lines, sizeof(SheetRow));
+    /* One more, so that the row below the last is an empty one. */
+    sheet->rows = adabco_allocate(sheet->context, lines + 1, sizeof(SheetRow));
     SheetRow row = {adabco_allocate(sheet->context, cells, sizeof(char *)), 0, 1};
     char *start = adabco_allocate(sheet->context, (size_t)(text.end - text.start) + 1, 1);
     ADABCO_TRY(adabco_allocated(sheet->context));

@@ -43,7 +43,6 @@ AdabcoStatus sheet_find_rows(Sheet *sheet);
 AdabcoStatus sheet_find_columns(Sheet *sheet);
 AdabcoStatus sheet_find_times(Sheet *sheet, AdabcoData *data);
 AdabcoStatus sheet_find_prices(Sheet *sheet, bool repeated_dates);
-AdabcoStatus sheet_check_values(const Sheet *sheet);
 AdabcoStatus sheet_find_mark(const Sheet *sheet, char *mark);
 
 /* Turns a tidy table's one column into a column for each asset and a row for each date. */

@@ -11,36 +11,17 @@
 /* These could be a feature or a ticker too. */
 #define PERIOD_NAMES "@(time|day|week|month|quarter|year|period|unix*|epoch|yyyy*|*[ _.]date)"
 
-typedef struct {
-    bool blank;    /* throughout */
-    bool words;    /* some, and no digit anywhere */
-    bool whole;    /* numbers throughout */
-    bool monotone; /* strictly, and long enough for that to tell */
-    bool counter;  /* monotone, and whole numbers or else years */
-    bool large;    /* 100000 or more throughout, as volumes and most dates are */
-} Profile;
+typedef enum { CELLS_BLANK, CELLS_WORDS, CELLS_DIGITS } Contents;
 
-static Profile profile_of(const Sheet *sheet, size_t column) {
-    Profile is = {true, true, true, true, true, true};
-    double previous = 0, direction = 0;
-    for (size_t i = 0; i < sheet->count && (is.words || is.whole || is.monotone); i++) {
+static Contents contents_of(const Sheet *sheet, size_t column) {
+    Contents most = CELLS_BLANK;
+    for (size_t i = 0; i < sheet->count && most != CELLS_DIGITS; i++) {
         const char *cell = cell_at(&sheet->rows[i], column);
-        double number = 0;
-        is.blank = is.blank && cell_is_missing(cell);
-        is.words = is.words && !strpbrk(cell, "0123456789");
-        const bool numeric =
-            cell_number(span_of(cell), '.', &number) || cell_number(span_of(cell), ',', &number);
-        is.whole &= numeric && number == floor(number);
-        direction = i == 1 ? number - previous : direction;
-        is.monotone &= numeric && (i == 0 || (number - previous) * direction > 0);
-        is.large &= number >= 1e5;
-        previous = number;
+        most = cell_is_missing(cell)         ? most
+               : strpbrk(cell, "0123456789") ? CELLS_DIGITS
+                                             : CELLS_WORDS;
     }
-    is.words &= !is.blank;
-    is.monotone &= sheet->count >= (previous > 2e4 && is.whole ? 2 : 4);
-    is.counter = is.monotone && (is.whole || (sheet->count > 20 && fabs(previous - 2000) < 200));
-    is.large &= is.whole;
-    return is;
+    return most;
 }
 
 /* Dates, indices and columns with nothing in them. Words cannot be prices; beside labels they could
@@ -53,19 +34,21 @@ static void find_indices(Sheet *sheet) {
         const char *name = columns->names ? columns->names[j] : NULL;
         const bool unnamed =
             !name || cell_is(name, j == 0 && sheet->upper.count ? "@(|ticker|price)" : INDEX_NAMES);
-        const Profile is = profile_of(sheet, j);
+        const Profile is = profile_of(columns, j);
+        const Contents contents = contents_of(sheet, j);
+        const bool blank = contents == CELLS_BLANK, words = contents == CELLS_WORDS;
         const bool dates =
             cell_is_date(cell_at(sheet->rows, j)) || (name && cell_is(name, DATE_NAMES)) ||
             (j == 0 && cell_is(cell_at(&sheet->upper, 0), DATE_NAMES)) ||
             (name && source->prices && (is.whole || is.monotone) && cell_is(name, PERIOD_NAMES));
-        const bool indices = name && unnamed && (j == blanks || strlen(name) > 0) && !is.blank;
+        const bool indices = name && unnamed && (j == blanks || strlen(name) > 0) && !blank;
         const bool ignored = columns->roles[j] == ROLE_UNUSED;
-        if (dates || indices || (is.blank && unnamed) || (is.words && name && !source->labelled)) {
+        if (dates || indices || (blank && unnamed) || (words && name && !source->labelled)) {
             columns->roles[j] = dates && !source->date ? ROLE_TIME : ROLE_UNUSED;
         }
-        const bool orders = indices ? !is.words : ignored && (is.counter || (j == 0 && is.large));
+        const bool orders = indices ? !words : ignored && (is.counter || (j == 0 && is.large));
         index = orders && index == SIZE_MAX ? j : index;
-        blanks += is.blank && unnamed && j == blanks;
+        blanks += blank && unnamed && j == blanks;
     }
     if (index != SIZE_MAX && !source->date && column_with(columns, ROLE_TIME) == SIZE_MAX) {
         columns->roles[index] = ROLE_TIME;
@@ -91,8 +74,12 @@ AdabcoStatus sheet_find_columns(Sheet *sheet) {
     const AdabcoDataSource *source = sheet->source;
     Columns *columns = &sheet->columns;
     const char **names = adabco_allocate(context, sheet->width, sizeof *names);
-    *columns = (Columns){sheet->width, sheet->header.count ? names : NULL,
-                         adabco_allocate(context, sheet->width, sizeof(Role))};
+    *columns = (Columns){sheet->width,
+                         sheet->header.count ? names : NULL,
+                         adabco_allocate(context, sheet->width, sizeof(Role)),
+                         cell_key,
+                         sheet,
+                         sheet->count};
     ADABCO_TRY(adabco_allocated(context));
     for (size_t j = 0; j < sheet->width; j++) {
         names[j] = cell_at(&sheet->header, j - sheet->indexed);
@@ -108,30 +95,5 @@ AdabcoStatus sheet_find_columns(Sheet *sheet) {
     }
     return source->label
                ? assign_column(context, source, "label", source->label, ROLE_LABEL, columns)
-               : find_label(context, source, sheet->count, cell_key, sheet, columns);
-}
-
-AdabcoStatus sheet_check_values(const Sheet *sheet) {
-    const AdabcoDataSource *source = sheet->source;
-    const Columns *columns = &sheet->columns;
-    for (size_t k = 0; k < source->ignore.count; k++) {
-        if (strcmp(source->ignore.words[k], "none") == 0) {
-            return ADABCO_OK;
-        }
-    }
-    const size_t first = column_with(columns, ROLE_VALUE);
-    for (size_t j = first; j < columns->count; j++) {
-        const char *name = columns->names ? columns->names[j] : "";
-        const Profile is = columns->roles[j] == ROLE_VALUE ? profile_of(sheet, j) : (Profile){0};
-        const bool unnamed_prices = source->prices && !sheet->reading.price;
-        if ((is.counter && (j == first || unnamed_prices)) || (is.large && unnamed_prices) ||
-            (is.whole && cell_is(name, "@(id|index|*[ _.]id)"))) {
-            return adabco_reject(sheet->context,
-                                 "%s: column %zu could hold row numbers, dates%s rather than data; "
-                                 "add %zu to loss.ignore, or none to keep it",
-                                 source->file, j + 1, source->prices ? " or volumes" : " or codes",
-                                 j + 1);
-        }
-    }
-    return ADABCO_OK;
+               : find_label(context, source, columns);
 }

@@ -5,9 +5,7 @@
 
 enum { MOST_CLASSES = 10 };
 
-AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, size_t rows,
-                        double (*cell)(const void *table, size_t row, size_t column),
-                        const void *table, Columns *columns) {
+AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, Columns *columns) {
     size_t named = 0, found = 0, label = 0;
     for (size_t j = 0; columns->names && j < columns->count; j++) {
         named += columns->roles[j] == ROLE_VALUE && cell_is(columns->names[j], LABEL_NAMES);
@@ -21,15 +19,16 @@ AdabcoStatus find_label(AdabcoContext *context, const AdabcoDataSource *source, 
         }
         double classes[MOST_CLASSES + 1];
         size_t count = 0;
-        for (size_t i = 0; source->two_classes && i < rows && count <= MOST_CLASSES; i++) {
+        for (size_t i = 0; source->two_classes && i < columns->rows && count <= MOST_CLASSES; i++) {
             size_t k = 0;
-            for (classes[count] = cell(table, i, j); k < count && classes[k] != classes[count];) {
+            for (classes[count] = columns->cell(columns->table, i, j);
+                 k < count && classes[k] != classes[count];) {
                 k++;
             }
             count += k == count && !isnan(classes[k]);
         }
         /* A few classes at either end may be the label too, of a file that this loss cannot use. */
-        const bool rival = count > 2 && count <= MOST_CLASSES && 2 * count <= rows &&
+        const bool rival = count > 2 && count <= MOST_CLASSES && 2 * count <= columns->rows &&
                            (j == first || j + 1 == columns->count);
         if (named == 1 || !source->two_classes || count == 2 || rival) {
             list = extend_list(context, list, column_name(context, columns, label = j));

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "io/tables/sheet.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 #include <strings.h>
@@ -106,31 +107,36 @@ static AdabcoStatus keep_price(Sheet *sheet, const Name *names, const char *word
     Columns *columns = &sheet->columns;
     size_t kept = 0, *places = adabco_allocate(sheet->context, sheet->width, sizeof *places);
     ADABCO_TRY(adabco_allocated(sheet->context));
+    bool bare = false; /* beside Close, a Previous Close is no other asset, but Close.1 is */
     for (size_t j = 0; j < sheet->width; j++) {
-        places[kept] = j;
-        kept += columns->roles[j] == ROLE_VALUE && (!word || strcasecmp(names[j].word, word) == 0);
+        if (columns->roles[j] == ROLE_VALUE && (!word || strcasecmp(names[j].word, word) == 0)) {
+            places[kept++] = j;
+            bare |= word && !*names[j].asset;
+        }
     }
     for (size_t j = 0; j < sheet->width; j++) {
-        const bool taken = !word || strcasecmp(names[j].word, word) == 0;
-        size_t same = 0;
-        for (size_t k = 0; columns->roles[j] == ROLE_VALUE && k < kept && k < MOST_COMPARED; k++) {
-            const char *asset = names[places[k]].asset; /* LOW.High could be either way round */
-            same += tidy || kept == 1 || !strcmp(asset, names[j].asset) ||
-                    (!taken && !strcmp(asset, names[j].word));
+        if (columns->roles[j] != ROLE_VALUE) {
+            continue;
         }
-        if (columns->roles[j] == ROLE_VALUE &&
-            (taken ? same > 1 && (*names[j].asset || tidy) : !same && kept <= MOST_COMPARED)) {
+        const Name own = names[j];
+        const bool taken = !word || strcasecmp(own.word, word) == 0;
+        size_t same = tidy || kept == 1 ? kept : taken ? 0 : kept > MOST_COMPARED;
+        for (size_t k = 0; !tidy && kept > 1 && k < kept && k < MOST_COMPARED; k++) {
+            const char *asset = names[places[k]].asset; /* LOW.High could be either way round */
+            same += !strcmp(asset, own.asset) || (!taken && !strcmp(asset, own.word));
+        }
+        if (taken
+                ? (same > 1 && (*own.asset || tidy)) || (bare && isalpha((unsigned char)*own.asset))
+                : !same) {
             return adabco_reject(sheet->context,
                                  "%s: column %zu (%.60s) %s; add it to loss.ignore, or set "
                                  "loss.price to none if every column is an asset",
-                                 sheet->source->file, j + 1, names[j].asset,
+                                 sheet->source->file, j + 1, columns->names[j],
                                  taken ? "is not its asset's only price"
-                                       : "is no asset with the same price as the others");
+                                       : "is not named as the others are");
         }
-        if (columns->roles[j] == ROLE_VALUE && word) {
-            columns->roles[j] = taken ? ROLE_VALUE : ROLE_UNUSED;
-            columns->names[j] = taken && *names[j].asset ? names[j].asset : names[j].word;
-        }
+        columns->roles[j] = taken ? ROLE_VALUE : ROLE_UNUSED;
+        columns->names[j] = taken && *own.asset ? own.asset : own.word;
     }
     sheet->reading.price = word;
     return ADABCO_OK;
