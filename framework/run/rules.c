@@ -11,6 +11,9 @@ enum { FRAMEWORK_REVISION = 0 };
 /* Runs whose comparator the framework may have to find, from their loss's `total`. */
 enum { COMPARATOR_REVISION = 0 };
 
+/* Runs on a body with no formula for its support, where a loss draws its points otherwise. */
+enum { SEEDED_POINTS_REVISION = 1 };
+
 /* Runs that use a barrier: sampling, mirror descent, the leader and the certificate. */
 enum { GEOMETRY_REVISION = 0 };
 
@@ -37,6 +40,8 @@ Revisions problem_revisions(const Problem *problem) {
         bool followed;
     } rules[] = {{"framework", FRAMEWORK_REVISION, true},
                  {"comparator", COMPARATOR_REVISION, loss && loss->total},
+                 {"seeded_points", SEEDED_POINTS_REVISION,
+                  loss && loss->least && loss->account && problem->context.body->support_cost > 0},
                  {"geometry", GEOMETRY_REVISION, geometric},
                  {"structured_factor", STRUCTURED_FACTOR_REVISION, factor == FACTOR_STRUCTURED},
                  {"dense_factor", DENSE_FACTOR_REVISION,
