@@ -5,7 +5,7 @@
 
 #include <adabco/plugin.h>
 
-enum { PIECE = 512, LANES = 64, MOST_STEPS = 200 };
+enum { PIECE = ADABCO_RANGE_MULTIPLE, LANES = 64, MOST_STEPS = 200 };
 
 /* A piece is solved when the cubes of its last steps, which bound its errors, are this small. */
 static const double TOLERANCE = 1e-7;
@@ -64,16 +64,21 @@ ADABCO_KERNEL static double load_piece(const Piece *piece, const double *x, doub
     return outside;
 }
 
-static AdabcoStatus load(AdabcoContext *context, void *state, const double *x) {
-    LogBox *box = state;
-    box->x = x;
-    for (size_t first = 0; first < context->body->dim; first += PIECE) {
+static double load_range(const void *state, size_t range, size_t begin, size_t count) {
+    (void)range;
+    const LogBox *box = state;
+    double outside = 0;
+    for (size_t first = begin; first < begin + count && outside == 0; first += PIECE) {
         const Piece piece = piece_at(box, first);
-        if (load_piece(&piece, x + first, box->hessian + first) > 0) {
-            return ADABCO_OUTSIDE;
-        }
+        outside = load_piece(&piece, box->x + first, box->hessian + first);
     }
-    return ADABCO_OK;
+    return outside;
+}
+
+static AdabcoStatus load(AdabcoContext *context, void *state, const double *x) {
+    ((LogBox *)state)->x = x;
+    return adabco_parallel_sum(context->body->dim, load_range, state) > 0 ? ADABCO_OUTSIDE
+                                                                          : ADABCO_OK;
 }
 
 /* Multiplies eight terms before each logarithm, which cannot underflow for an interior point. */
@@ -163,12 +168,20 @@ ADABCO_KERNEL static double halley_piece(const Piece *piece, double step, const 
     return sum;
 }
 
-static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoTilt *tilt,
-                              double *x) {
-    LogBox *box = state;
-    const size_t dim = context->body->dim;
-    box->x = x;
-    for (size_t first = 0; first < dim; first += PIECE) {
+typedef struct {
+    const LogBox *box;
+    const AdabcoTilt *tilt;
+    double *x;
+} Tilted;
+
+/* Returns 1 if it ends outside. */
+static double conjugate_range(const void *arguments, size_t range, size_t begin, size_t count) {
+    (void)range;
+    const LogBox *box = ((const Tilted *)arguments)->box;
+    const AdabcoTilt *tilt = ((const Tilted *)arguments)->tilt;
+    double *x = ((const Tilted *)arguments)->x;
+    const size_t dim = box->body->dim;
+    for (size_t first = begin; first < begin + count; first += PIECE) {
         const Piece piece = piece_at(box, first);
         const double *pull = tilt->pull + first;
         if (tilt->ridge == 0) {
@@ -181,14 +194,22 @@ static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoT
         while (halley_piece(&piece, tilt->step, pull, tilt->ridge, start, x + first) > allowed) {
             start = x + first;
             if (++steps == MOST_STEPS) {
-                return ADABCO_OUTSIDE;
+                return 1;
             }
         }
         if (load_piece(&piece, x + first, box->hessian + first) > 0) {
-            return ADABCO_OUTSIDE;
+            return 1;
         }
     }
-    return ADABCO_OK;
+    return 0;
+}
+
+static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoTilt *tilt,
+                              double *x) {
+    ((LogBox *)state)->x = x;
+    const Tilted tilted = {state, tilt, x};
+    return adabco_parallel_sum(context->body->dim, conjugate_range, &tilted) > 0 ? ADABCO_OUTSIDE
+                                                                                 : ADABCO_OK;
 }
 
 #define OPERATIONS                                                                                 \

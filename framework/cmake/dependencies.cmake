@@ -29,6 +29,12 @@ target_link_libraries(adabco_dependencies INTERFACE ${SCALAPACK_LIBRARY} LAPACK:
 target_include_directories(adabco_dependencies SYSTEM INTERFACE ${SUITESPARSE_INCLUDE_DIR})
 target_link_libraries(adabco_dependencies INTERFACE ${AMD_LIBRARY} ${LDL_LIBRARY})
 
+# GCC always has it. Clang without libomp builds a program that ignores the key `threads`.
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  target_link_libraries(adabco_dependencies INTERFACE OpenMP::OpenMP_C)
+endif()
+
 include(CheckLibraryExists)
 check_library_exists(mvec _ZGVdN4v_log "" HAVE_LIBMVEC)
 if(HAVE_LIBMVEC)

@@ -168,13 +168,21 @@ static AdabcoStatus range(AdabcoContext *context, AdabcoSparseVector vector, dou
     return ADABCO_OK;
 }
 
-ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
-                                 const double *direction, double *forward, double *backward) {
-    const double *lower = context->body->lower, *upper = context->body->upper;
-    const size_t dim = context->body->dim;
+typedef struct {
+    const AdabcoBody *body;
+    const double *x, *direction;
+    double *backwards; /* for each range */
+} Line;
+
+ADABCO_KERNEL static double range_chords(const void *arguments, size_t range, size_t first,
+                                         size_t count) {
+    const Line *line = arguments;
+    const size_t at = line->body->uniform ? 0 : first; /* equal limits stay in cache */
+    const double *lower = line->body->lower + at, *upper = line->body->upper + at;
+    const double *x = line->x + first, *direction = line->direction + first;
     double ahead = INFINITY, behind = INFINITY;
 #pragma omp simd reduction(min : ahead, behind)
-    for (size_t i = 0; i < dim; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double above = upper[i] - x[i], below = x[i] - lower[i];
         const double inverse = 1 / fabs(direction[i]);
         const double along = (direction[i] > 0 ? above : below) * inverse;
@@ -184,8 +192,21 @@ ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
         ahead = along_limit < ahead ? along_limit : ahead;
         behind = against_limit < behind ? against_limit : behind;
     }
-    *forward = fmax(ahead, 0);
-    *backward = fmax(behind, 0);
+    line->backwards[range] = behind;
+    return ahead;
+}
+
+static void chords(const AdabcoContext *context, const double *x, const double *direction,
+                   double *forward, double *backward) {
+    double forwards[ADABCO_MOST_RANGES], backwards[ADABCO_MOST_RANGES];
+    const Line line = {context->body, x, direction, backwards};
+    const size_t ranges = adabco_parallel_for(context->body->dim, range_chords, &line, forwards);
+    for (size_t k = 1; k < ranges; k++) {
+        forwards[0] = fmin(forwards[0], forwards[k]);
+        backwards[0] = fmin(backwards[0], backwards[k]);
+    }
+    *forward = fmax(forwards[0], 0);
+    *backward = fmax(backwards[0], 0);
 }
 
 static const BodyOperations operations = {.chords = chords,

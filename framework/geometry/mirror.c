@@ -98,15 +98,27 @@ void adabco_mirror_mark(AdabcoMirror *mirror) {
     memcpy(mirror->marked_linear, objective->linear, objective->dim * sizeof(double));
 }
 
+typedef struct {
+    const AdabcoMirror *mirror;
+    const double *x;
+} Distance;
+
 /* The mirror map's gradient at the iterate is -linear, but for a constant. */
-ADABCO_KERNEL double adabco_mirror_squared_distance(const AdabcoMirror *mirror) {
-    const double *x = minimizer(mirror), *linear = mirror->leader->objective.linear;
+ADABCO_KERNEL static double distance_range(const void *arguments, size_t range, size_t first,
+                                           size_t count) {
+    (void)range;
+    const AdabcoMirror *mirror = ((const Distance *)arguments)->mirror;
+    const double *x = ((const Distance *)arguments)->x, *linear = mirror->leader->objective.linear;
     const double *marked_x = mirror->marked_x, *marked_linear = mirror->marked_linear;
-    const size_t dim = mirror->leader->objective.dim;
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < dim; i++) {
+    for (size_t i = first; i < first + count; i++) {
         sum += (marked_linear[i] - linear[i]) * (x[i] - marked_x[i]);
     }
     return sum;
+}
+
+double adabco_mirror_squared_distance(const AdabcoMirror *mirror) {
+    const Distance distance = {mirror, minimizer(mirror)};
+    return adabco_parallel_sum(mirror->leader->objective.dim, distance_range, &distance);
 }

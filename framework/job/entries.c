@@ -151,7 +151,7 @@ bool key_is_within(const char *name, const char *section) {
 }
 
 bool key_is_bookkeeping(const char *name) {
-    static const char *const sections[] = {"replicate", "replicates", "ranks_per_run",
+    static const char *const sections[] = {"replicate", "replicates", "ranks_per_run",    "threads",
                                            "record",    "plugins",    "skip_inapplicable"};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (key_is_within(name, sections[i])) {

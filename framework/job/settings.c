@@ -13,6 +13,9 @@ static const AdabcoParameter top_parameters[] = {
      "the number of the first replicate"},
     {"ranks_per_run", ADABCO_COUNT, offsetof(Settings, ranks_per_run), "auto", "[1, 1e6]", NULL,
      "ranks that share one run"},
+    {"threads", ADABCO_COUNT, offsetof(Settings, threads), "auto", "[1, 1e6]", NULL,
+     "threads a rank, for vectors of 32768 entries or more; auto takes cores that would otherwise "
+     "idle. Numbers do not depend on it"},
     {"skip_inapplicable", ADABCO_FLAG, offsetof(Settings, skip_inapplicable), "false", NULL, NULL,
      "leave out, and list, the combinations of a sweep that do not apply"},
     {"start", ADABCO_VECTOR, offsetof(Settings, start), NULL, NULL, NULL,

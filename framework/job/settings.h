@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t rounds, seed, replicates, replicate;
     uint64_t ranks_per_run; /* 0 for auto */
+    uint64_t threads;       /* 0 for auto */
     bool skip_inapplicable;
     AdabcoVector start;
     int factor; /* a FactorKind */

@@ -100,7 +100,8 @@ static AdabcoStatus adopt_key(Joining *joining, const Key *key, bool may_sweep) 
     AdabcoContext *context = joining->context;
     AdabcoJob *whole = joining->whole;
     if (is_one_of(key, "ranks_per_run", "skip_inapplicable") ||
-        is_one_of(key, "replicate", "replicates")) {
+        is_one_of(key, "replicate", "replicates") ||
+        (!key->section[0] && strcmp(key->name, "threads") == 0)) {
         return keys_find(&whole->swept, "", key->name) ? ADABCO_OK
                                                        : keys_put(context, &whole->given, *key);
     }

@@ -317,7 +317,10 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
 static AdabcoStatus play_until(Experiment *self, uint64_t last, Row *row) {
     AdabcoContext *context = &self->problem->context;
     for (uint64_t round = self->learner.round + 1; round <= last; round++) {
-        if (play_round(self, round == last ? row : NULL) != ADABCO_OK) {
+        const int outer = threads_enter(&self->learner.threads);
+        const AdabcoStatus status = play_round(self, round == last ? row : NULL);
+        threads_leave(&self->learner.threads, outer);
+        if (status != ADABCO_OK) {
             return adabco_fail(context, "round %" PRIu64 ": %s", round, context->error.message);
         }
     }

@@ -103,6 +103,7 @@ AdabcoStatus learner_create(Problem *problem, const AdabcoConstants *constants, 
                         .algorithm = algorithm,
                         .state = problem->states[KIND_ALGORITHM],
                         .reported = {.eta = NAN, .delta = NAN, .bound = NAN, .printed_bound = NAN}};
+    learner->threads = threads_start(problem->settings.threads, context->body->dim);
     copy_constants(learner, constants);
     ADABCO_TRY(check_constants(learner, constants, algorithm->needs, teller));
     if (algorithm->needs & ADABCO_LOSS_BOUND && constants->loss_bound == 0) {
@@ -317,12 +318,18 @@ static AdabcoStatus reported(const AdabcoLearner *learner, AdabcoStatus status,
 
 AdabcoStatus adabco_learner_ask(AdabcoLearner *learner, const AdabcoConstants *constants,
                                 AdabcoQuery *query, AdabcoError *error) {
-    return reported(learner, ask(learner, constants, query), error);
+    const int outer = threads_enter(&learner->threads);
+    const AdabcoStatus status = ask(learner, constants, query);
+    threads_leave(&learner->threads, outer);
+    return reported(learner, status, error);
 }
 
 AdabcoStatus adabco_learner_tell(AdabcoLearner *learner, const double *feedback,
                                  AdabcoError *error) {
-    return reported(learner, tell(learner, feedback), error);
+    const int outer = threads_enter(&learner->threads);
+    const AdabcoStatus status = tell(learner, feedback);
+    threads_leave(&learner->threads, outer);
+    return reported(learner, status, error);
 }
 
 AdabcoStatus adabco_learner_report(AdabcoLearner *learner, AdabcoReport *report,

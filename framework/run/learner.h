@@ -2,6 +2,7 @@
 #ifndef RUN_LEARNER_H
 #define RUN_LEARNER_H
 
+#include "core/threads.h"
 #include "geometry/geometry.h"
 #include "run/problem.h"
 
@@ -14,6 +15,7 @@ struct AdabcoLearner {
     AdabcoConstants constants;
     AdabcoMatrix smoothness, curvature; /* copies of those that the constants point to */
     AdabcoReport reported;              /* NaN where the algorithm has no such number */
+    Threads threads;
 
     uint64_t round; /* rounds finished */
     size_t points;  /* of the latest query */

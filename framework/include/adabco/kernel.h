@@ -1,8 +1,9 @@
-/* Vector loops, compiled for several instruction sets and chosen when the program starts. */
+/* Vector loops, compiled for several instruction sets and chosen when the program starts. Long
+ * ones are shared among the run's threads. */
 #ifndef ADABCO_KERNEL_H
 #define ADABCO_KERNEL_H
 
-#include <adabco/status.h>
+#include <adabco/parallel.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>

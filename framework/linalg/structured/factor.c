@@ -3,6 +3,7 @@
 
 #include "linalg/lapack.h"
 #include "linalg/matrix.h"
+#include "linalg/structured/entries.h"
 
 #include <adabco/kernel.h>
 #include <float.h>
@@ -17,29 +18,16 @@ static AdabcoStatus reserve(AdabcoContext *context, Structured *self, size_t siz
     adabco_release(owner, self->own_basis);
     adabco_release(owner, self->axes);
     self->own_basis = adabco_doubles(owner, size * self->base.dim);
-    self->axes = adabco_doubles(owner, size * (size + 7));
+    self->axes = adabco_doubles(owner, size * (size + 7 + ADABCO_MOST_RANGES));
     if (adabco_allocated(owner) != ADABCO_OK) {
         return adabco_fail(context, "%s", owner->error.message);
     }
     self->stretches = self->axes + size * size;
     self->coordinates = self->stretches + size;
-    self->small_work = self->coordinates + size;
+    self->range_coordinates = self->coordinates + size;
+    self->small_work = self->range_coordinates + size * ADABCO_MOST_RANGES;
     self->capacity = size;
     return ADABCO_OK;
-}
-
-/* Returns the sum of the squared roots, which is not finite unless every entry is positive. */
-ADABCO_KERNEL static double inverse_roots(size_t dim, double shift, double scale,
-                                          const double *diagonal, double *roots) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < dim; i++) {
-        const double entry = shift + scale * diagonal[i];
-        const double root = adabco_inverse_root(entry);
-        roots[i] = root;
-        sum += entry >= DBL_MIN ? root * root : INFINITY;
-    }
-    return sum;
 }
 
 static void take_diagonal(Structured *self, const AdabcoMatrix *terms, size_t count) {
@@ -65,14 +53,6 @@ static void take_diagonal(Structured *self, const AdabcoMatrix *terms, size_t co
     } else {
         self->scalar_root = 1 / sqrt(shift);
         self->root_squares = (double)dim * self->scalar_root * self->scalar_root + 0 * shift;
-    }
-}
-
-ADABCO_KERNEL static void multiply_entries(size_t dim, const double *a, const double *b,
-                                           double *out) {
-#pragma omp simd
-    for (size_t i = 0; i < dim; i++) {
-        out[i] = a[i] * b[i];
     }
 }
 
@@ -255,24 +235,6 @@ static void solve(const AdabcoContext *context, Factor *factor, const double *b,
         }
     }
     whiten(self, x, x);
-}
-
-/* The sum of a_i b_i roots_i^2, with `weights` as a further factor unless it is NULL. */
-ADABCO_KERNEL static double weighted_dot(size_t dim, const double *roots, const double *weights,
-                                         const double *a, const double *b) {
-    double sum = 0;
-    if (weights) {
-#pragma omp simd reduction(+ : sum)
-        for (size_t i = 0; i < dim; i++) {
-            sum += weights[i] * roots[i] * roots[i] * a[i] * b[i];
-        }
-    } else {
-#pragma omp simd reduction(+ : sum)
-        for (size_t i = 0; i < dim; i++) {
-            sum += roots[i] * roots[i] * a[i] * b[i];
-        }
-    }
-    return sum;
 }
 
 /* tr(A^-1 W) for a diagonal W, with NULL for I. */

@@ -29,6 +29,7 @@ typedef struct {
 
     /* The latest draw is u = direction / length, with these coordinates in the basis. */
     double *direction, length, *coordinates;
+    double *range_coordinates; /* the parts of those sums from each range of a shared loop */
 } Structured;
 
 /* Coordinates, in the basis, of (M^power - I) z, from those of z. The power is -1, -1/2 or 1/2. */

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { PIECE = 2 * ADABCO_RANDOM_BLOCK };
+enum { PIECE = ADABCO_RANGE_MULTIPLE };
 
 static const double zeros[PIECE];
 
@@ -14,19 +14,65 @@ static size_t piece_length(const Structured *factor, size_t first) {
     return left < PIECE ? left : PIECE;
 }
 
-static void begin_measure(Structured *factor) {
-    factor->length = 0;
+/* What a shared loop over the draw works on. */
+typedef struct {
+    const Structured *factor;
+    RandomEntries *entries; /* NULL if the draw's entries are already there */
+    AdabcoRandom *random;
+    uint64_t position;
+} Source;
+
+/* Returns the range's part of the squared length. */
+static inline double measure_pieces(const Source *source, AdabcoRandom *random, size_t range,
+                                    size_t begin, size_t end) {
+    const Structured *factor = source->factor;
+    double length = 0, *coordinates = factor->range_coordinates + range * factor->size;
     for (size_t k = 0; k < factor->size; k++) {
-        factor->coordinates[k] = 0;
+        coordinates[k] = 0;
     }
+    for (size_t first = begin; first < end; first += PIECE) {
+        const size_t count = piece_length(factor, first);
+        double *piece = factor->direction + first;
+        if (source->entries) {
+            source->entries(random, source->position + first, count, piece);
+        }
+        length += factor->base.unnormalized ? 0 : adabco_dot(count, piece, piece);
+        for (size_t k = 0; k < factor->size; k++) {
+            const double *vector = factor->basis + k * factor->base.dim + first;
+            coordinates[k] += factor->basis_scale * adabco_dot(count, vector, piece);
+        }
+    }
+    return length;
 }
 
-static void measure_piece(Structured *factor, size_t first, size_t count) {
-    const double *piece = factor->direction + first;
-    factor->length += factor->base.unnormalized ? 0 : adabco_dot(count, piece, piece);
-    for (size_t k = 0; k < factor->size; k++) {
-        const double *vector = factor->basis + k * factor->base.dim + first;
-        factor->coordinates[k] += factor->basis_scale * adabco_dot(count, vector, piece);
+/* A stream remembers its latest block, so each range takes a copy. */
+static double measure_range(const void *arguments, size_t range, size_t first, size_t count) {
+    const Source *source = arguments;
+    AdabcoRandom random;
+    if (source->entries) {
+        random = *source->random;
+    }
+    return measure_pieces(source, &random, range, first, first + count);
+}
+
+/* Sets the squared length and the coordinates of the whole vector. */
+static void measure_all(Structured *factor, Source source) {
+    const size_t dim = factor->base.dim;
+    double lengths[ADABCO_MOST_RANGES];
+    size_t ranges = 1;
+    source.factor = factor;
+    if (dim < ADABCO_SHORTEST_SPLIT) {
+        lengths[0] = measure_pieces(&source, source.random, 0, 0, dim);
+    } else {
+        ranges = adabco_parallel_for(dim, measure_range, &source, lengths);
+    }
+    factor->length = 0;
+    for (size_t range = 0; range < ranges; range++) {
+        factor->length += lengths[range];
+        for (size_t k = 0; k < factor->size; k++) {
+            factor->coordinates[k] = (range ? factor->coordinates[k] : 0) +
+                                     factor->range_coordinates[range * factor->size + k];
+        }
     }
 }
 
@@ -46,8 +92,7 @@ static void replace_by_axis(Structured *factor) {
     for (size_t i = 0; i < dim && 2 * factor->length * (double)dim < 1; i++) {
         memset(factor->direction, 0, dim * sizeof *factor->direction);
         factor->direction[i] = 1;
-        begin_measure(factor);
-        measure_piece(factor, 0, dim);
+        measure_all(factor, (Source){0});
         factor->length -= normal_squares(factor);
     }
 }
@@ -66,8 +111,7 @@ static void end_measure(Structured *factor) {
             adabco_add_scaled(dim, factor->direction, -factor->coordinates[k],
                               factor->basis + k * dim, factor->direction);
         }
-        begin_measure(factor);
-        measure_piece(factor, 0, dim);
+        measure_all(factor, (Source){0});
         if (factor->length <= DBL_EPSILON * DBL_EPSILON * 100 * normal_part) {
             replace_by_axis(factor);
         }
@@ -76,19 +120,13 @@ static void end_measure(Structured *factor) {
 }
 
 static void measure(Structured *factor) {
-    begin_measure(factor);
-    measure_piece(factor, 0, factor->base.dim);
+    measure_all(factor, (Source){0});
     end_measure(factor);
 }
 
 static void draw(Factor *base, RandomEntries *entries, AdabcoRandom *random, uint64_t position) {
     Structured *factor = (Structured *)base;
-    begin_measure(factor);
-    for (size_t first = 0; first < factor->base.dim; first += PIECE) {
-        const size_t count = piece_length(factor, first);
-        entries(random, position + first, count, factor->direction + first);
-        measure_piece(factor, first, count);
-    }
+    measure_all(factor, (Source){.entries = entries, .random = random, .position = position});
     end_measure(factor);
 }
 
@@ -156,21 +194,37 @@ static inline void step_piece(bool scalar, Piece piece, const double *x, double 
     }
 }
 
-ADABCO_KERNEL static void step(Factor *base, const double *x, double delta, double *y) {
-    Structured *factor = (Structured *)base;
+/* `out` is y or the sum. */
+typedef struct {
+    const Structured *factor;
+    double weight, ridge;
+    const double *x, *origin;
+    double *out;
+} Pass;
+
+ADABCO_KERNEL static double step_range(const void *arguments, size_t range, size_t begin,
+                                       size_t count) {
+    (void)range;
+    const Pass *pass = arguments;
+    const Structured *factor = pass->factor;
     double buffer[PIECE];
-    double *change = factor->small_work;
-    structured_power(factor, -0.5, factor->coordinates, change);
-    const double weight = delta / factor->length;
-    for (size_t first = 0; first < factor->base.dim; first += PIECE) {
-        const Piece piece = stretched_piece(factor, change, first, buffer);
-        const double *from = x ? x + first : zeros;
+    for (size_t first = begin; first < begin + count; first += PIECE) {
+        const Piece piece = stretched_piece(factor, factor->small_work, first, buffer);
+        const double *from = pass->x ? pass->x + first : zeros;
         if (factor->scalar) {
-            step_piece(true, piece, from, weight * factor->scalar_root, y + first);
+            step_piece(true, piece, from, pass->weight * factor->scalar_root, pass->out + first);
         } else {
-            step_piece(false, piece, from, weight, y + first);
+            step_piece(false, piece, from, pass->weight, pass->out + first);
         }
     }
+    return 0;
+}
+
+static void step(Factor *base, const double *x, double delta, double *y) {
+    Structured *factor = (Structured *)base;
+    structured_power(factor, -0.5, factor->coordinates, factor->small_work);
+    const Pass pass = {.factor = factor, .weight = delta / factor->length, .x = x, .out = y};
+    adabco_parallel_sum(base->dim, step_range, &pass);
 }
 
 static inline double accumulate_piece(bool scalar, Piece piece, double weight, double ridge,
@@ -187,23 +241,30 @@ static inline double accumulate_piece(bool scalar, Piece piece, double weight, d
     return total;
 }
 
-ADABCO_KERNEL static double accumulate(Factor *base, double weight, double ridge, const double *x,
-                                       const double *origin, double *sum) {
-    Structured *factor = (Structured *)base;
-    double buffer[PIECE];
-    double *change = factor->small_work;
-    structured_power(factor, 0.5, factor->coordinates, change);
-    weight /= factor->scalar ? factor->length * factor->scalar_root : factor->length;
-    double total = 0;
-    for (size_t first = 0; first < factor->base.dim; first += PIECE) {
-        const Piece piece = stretched_piece(factor, change, first, buffer);
-        const double *center = origin ? origin + first : zeros;
-        total +=
-            factor->scalar
-                ? accumulate_piece(true, piece, weight, ridge, x + first, center, sum + first)
-                : accumulate_piece(false, piece, weight, ridge, x + first, center, sum + first);
+ADABCO_KERNEL static double accumulate_range(const void *arguments, size_t range, size_t begin,
+                                             size_t count) {
+    (void)range;
+    const Pass *pass = arguments;
+    const Structured *factor = pass->factor;
+    const double weight = pass->weight, ridge = pass->ridge;
+    double buffer[PIECE], total = 0;
+    for (size_t first = begin; first < begin + count; first += PIECE) {
+        const Piece piece = stretched_piece(factor, factor->small_work, first, buffer);
+        const double *x = pass->x + first, *center = pass->origin ? pass->origin + first : zeros;
+        double *sum = pass->out + first;
+        total += factor->scalar ? accumulate_piece(true, piece, weight, ridge, x, center, sum)
+                                : accumulate_piece(false, piece, weight, ridge, x, center, sum);
     }
     return total;
+}
+
+static double accumulate(Factor *base, double weight, double ridge, const double *x,
+                         const double *origin, double *sum) {
+    Structured *factor = (Structured *)base;
+    structured_power(factor, 0.5, factor->coordinates, factor->small_work);
+    weight /= factor->scalar ? factor->length * factor->scalar_root : factor->length;
+    const Pass pass = {factor, weight, ridge, x, origin, sum};
+    return adabco_parallel_sum(base->dim, accumulate_range, &pass);
 }
 
 static void dual(Factor *base, double *out) {
