@@ -1,5 +1,6 @@
-"""kill -9 at any moment of `extend` or `merge` loses nothing."""
+"""Neither kill -9, at any moment, nor a full disk makes `extend` or `merge` lose anything."""
 import random
+import resource
 import shutil
 import time
 from collections import Counter
@@ -65,4 +66,17 @@ def test_merge(made, path):
     adabco(*merge)
     assert_same(load(path), whole)
     assert [shard.read_bytes() for shard in shards] == before
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("command", ["extend", "merge"])
+def test_a_full_disk_leaves_the_archive_as_it_was(made, path, command):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size,) * 2)
+
+    shutil.copy(made / "a.h5", path)
+    merged = [made / "a.h5", made / "b.h5", "--force", "-o", path]
+    arguments = merged if command == "merge" else [path, "replicates=12"]
+    assert "File too large" in adabco(command, *arguments, preexec_fn=limit, status=1).stderr
+    assert path.read_bytes() == (made / "a.h5").read_bytes()
     assert list(path.parent.iterdir()) == [path]
