@@ -33,7 +33,7 @@ static AdabcoStatus try_run(AdabcoContext *context, AdabcoJob *job, uint64_t run
 
 /* The ranks take turns, and then all know each reason. */
 static AdabcoStatus find_reasons(AdabcoContext *context, AdabcoJob *job, const JobSweep *sweep,
-                                 bool *skipped, const char **reasons) {
+                                 const char **reasons) {
     const uint64_t ranks = (uint64_t)context->ranks;
     BodyCache cache = {0};
     for (uint64_t i = (uint64_t)context->rank; i < sweep->configurations; i += ranks) {
@@ -48,8 +48,7 @@ static AdabcoStatus find_reasons(AdabcoContext *context, AdabcoJob *job, const J
         AdabcoError reason = {0};
         snprintf(reason.message, sizeof reason.message, "%s", reasons[i] ? reasons[i] : "");
         group_broadcast(context, &reason, sizeof reason, (int)(i % ranks));
-        skipped[i] = reason.message[0];
-        reasons[i] = skipped[i] ? context_format(context, "%s", reason.message) : NULL;
+        reasons[i] = reason.message[0] ? context_format(context, "%s", reason.message) : NULL;
     }
     return group_agree(context, adabco_allocated(context));
 }
@@ -72,13 +71,12 @@ AdabcoStatus skip_inapplicable(AdabcoContext *context, AdabcoJob *job, const cha
     if (!sweep.skips) {
         return ADABCO_OK;
     }
-    bool *refused = adabco_allocate(context, sweep.configurations, sizeof *refused);
     const char **reasons = adabco_allocate(context, sweep.configurations, sizeof *reasons);
     uint64_t *kept = adabco_allocate(context, sweep.configurations, sizeof *kept);
     ADABCO_TRY(adabco_allocated(context));
-    ADABCO_TRY(find_reasons(context, job, &sweep, refused, reasons));
+    ADABCO_TRY(find_reasons(context, job, &sweep, reasons));
     uint64_t unused = 0, count = 0;
-    ADABCO_TRY(job_find_unused(context, job, refused, &unused));
+    ADABCO_TRY(job_find_unused(context, job, reasons, &unused));
     if (unused < sweep.configurations) {
         ADABCO_TRY(describe(context, job, unused, &reasons[unused]));
         return adabco_reject(
@@ -87,7 +85,7 @@ AdabcoStatus skip_inapplicable(AdabcoContext *context, AdabcoJob *job, const cha
     }
     size_t lines = 0;
     for (uint64_t i = 0; i < sweep.configurations; i++) {
-        if (refused[i]) {
+        if (reasons[i]) {
             ADABCO_TRY(describe(context, job, i, &reasons[i]));
             reasons[lines++] = reasons[i];
         } else {

@@ -104,10 +104,10 @@ uint64_t job_configuration_at(const AdabcoJob *job, uint64_t position);
 AdabcoStatus job_swept_values(AdabcoContext *context, const AdabcoJob *job, uint64_t configuration,
                               Entries *values);
 
-/* After job_sweep: a configuration with a swept value that only skipped ones have, or their number
- * if there is none. */
-AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job, const bool *skipped,
-                             uint64_t *configuration);
+/* After job_sweep: a configuration with a swept value that only refused ones have, or their number
+ * if there is none. `reasons` has an entry for each: why it was refused, or NULL. */
+AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job,
+                             const char *const *reasons, uint64_t *configuration);
 
 /* Run `index` as a job of its own, with `replicate` set and no sweep; the replicate varies fastest.
  * It shares the parent's plugins, so it must be destroyed first. */

@@ -86,24 +86,45 @@ uint64_t job_configuration_at(const AdabcoJob *job, uint64_t position) {
     return low < job->configurations && job->positions[low] == position ? low : job->configurations;
 }
 
-AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job, const bool *skipped,
-                             uint64_t *configuration) {
-    for (const Key *axis = job->swept.keys; axis < job->swept.keys + job->swept.count; axis++) {
-        bool *used = adabco_allocate(context, axis->value.count, sizeof *used);
-        ADABCO_TRY(adabco_allocated(context));
-        for (uint64_t i = 0; i < job->configurations; i++) {
-            used[sweep_choice(job, job->positions[i], axis)] |=
-                !skipped[i] && !crossing_is_idle(job, job->positions[i], axis);
+/* What became of the configurations that have one value of a list. */
+typedef struct {
+    uint64_t first, refused;
+    bool used, reasons_differ;
+} Usage;
+
+static void count_usage(const AdabcoJob *job, const Key *axis, const char *const *reasons,
+                        Usage *usages) {
+    for (uint64_t i = 0; i < job->configurations; i++) {
+        Usage *usage = &usages[sweep_choice(job, job->positions[i], axis)];
+        if (crossing_is_idle(job, job->positions[i], axis)) {
+            continue;
         }
-        for (*configuration = 0; *configuration < job->configurations; ++*configuration) {
-            const uint64_t position = job->positions[*configuration];
-            if (!used[sweep_choice(job, position, axis)] &&
-                !crossing_is_idle(job, position, axis)) {
-                return ADABCO_OK;
+        usage->used |= !reasons[i];
+        if (reasons[i]) {
+            usage->first = usage->refused++ ? usage->first : i;
+            usage->reasons_differ |= strcmp(reasons[i], reasons[usage->first]) != 0;
+        }
+    }
+}
+
+/* One mistake can leave other values unused too. It is the one that always gives the same reason.
+ */
+AdabcoStatus job_find_unused(AdabcoContext *context, const AdabcoJob *job,
+                             const char *const *reasons, uint64_t *configuration) {
+    *configuration = job->swept.count == 0 && reasons[0] ? 0 : job->configurations;
+    uint64_t best = 0;
+    for (const Key *axis = job->swept.keys; axis < job->swept.keys + job->swept.count; axis++) {
+        Usage *usages = adabco_allocate(context, axis->value.count, sizeof *usages);
+        ADABCO_TRY(adabco_allocated(context));
+        count_usage(job, axis, reasons, usages);
+        for (const Usage *usage = usages; usage < usages + axis->value.count; usage++) {
+            const uint64_t evidence = usage->used ? 0 : usage->reasons_differ ? 1 : usage->refused;
+            if (evidence > best) {
+                best = evidence;
+                *configuration = usage->first;
             }
         }
     }
-    *configuration = job->swept.count == 0 && skipped[0] ? 0 : job->configurations;
     return ADABCO_OK;
 }
 

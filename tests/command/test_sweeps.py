@@ -96,3 +96,9 @@ def test_a_dry_run_and_a_check_skip_the_same(path):
     job = [*SMALL, *PARTIAL, "skip_inapplicable=true"]
     assert "configurations: 5" in adabco("run", *job, "--dry-run").stdout
     assert "configuration 5 of 5" in adabco("check", *job).stdout
+
+
+def test_the_mistake_is_named_and_not_a_value_that_it_leaves_unused(path):
+    job = ["sweep.loss=[quadratic, absolute]", "sweep.algorithm=[adabco-smooth, fmk]"]
+    done = adabco("run", *SMALL, *job, "skip_inapplicable=true", "-o", path, status=2)
+    assert "did you mean 'fkm'" in done.stderr
