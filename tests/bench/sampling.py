@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the cost and error of the sampled barriers as Markdown tables. See docs/sampling.md."""
+"""Prints the cost and error of the sampled barriers as CSV. See docs/sampling.md."""
 import argparse
 import json
 import resource
@@ -88,17 +88,19 @@ def measure_place(options: argparse.Namespace, path: Path, barrier: str, place: 
         results.append((max(ratios[-1] - 1, 1 - ratios[0]), answer["sampling_error"], seconds))
     error, estimate, seconds = np.mean(results, axis=0)
     worst = max(result[0] for result in results)
-    return f"{error:.1%} | {worst:.1%} | {estimate:.1%} | {seconds:.1f}"
+    return f"{error:.3f},{worst:.3f},{estimate:.3f}" + f",{seconds:.1f}" * options.times
 
 
 def print_errors(options: argparse.Namespace, paths: list[Path]) -> None:
-    print("| Polytope | Barrier | Point | Mean error | Largest | Mean estimate | CPU seconds |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "polytope,barrier,point,mean_error,largest_error,mean_estimate"
+        + ",cpu_seconds" * options.times
+    )
     for path in paths:
         for barrier in options.barriers:
             for place in options.places:
                 figures = measure_place(options, path, barrier, place)
-                print(f"| {path.stem} | {barrier} | {place} | {figures} |", flush=True)
+                print(f"{path.stem},{barrier},{place},{figures}", flush=True)
 
 
 def measure_run(adabco: Path, path: Path, keys: list[str]) -> str:
@@ -111,13 +113,12 @@ def measure_run(adabco: Path, path: Path, keys: list[str]) -> str:
             if not np.all(run["y"][:] @ rows.T < bounds):
                 raise SystemExit(f"a point was played outside {path.name} with {keys}")
             method = yaml.safe_load(run.attrs["job"])["barrier"]["method"]
-            error = f"{np.median(run['sampling_error']):.0%}" if method == "sampled" else ""
-            return f"{method} | {error} | {seconds:.1f}"
+            error = f"{np.median(run['sampling_error']):.2f}" if method == "sampled" else ""
+            return f"{method},{error},{seconds:.1f}"
 
 
 def print_runs(options: argparse.Namespace, paths: list[Path]) -> None:
-    print("| Polytope | Barrier | Algorithm | Loss | Method | Median estimate | CPU seconds |")
-    print("|---|---|---|---|---|---|---|")
+    print("polytope,barrier,algorithm,loss,method,median_estimate,cpu_seconds")
     for path in paths:
         for barrier in options.barriers:
             for algorithm in ["adabco-lipschitz", "adabco-smooth", "adabco-auto"]:
@@ -125,8 +126,8 @@ def print_runs(options: argparse.Namespace, paths: list[Path]) -> None:
                     keys = [f"barrier.kind={barrier}", f"algorithm.kind={algorithm}"]
                     keys += [f"loss.kind={loss}", f"rounds={options.rounds}"]
                     figures = measure_run(options.adabco, path, keys)
-                    names = " | ".join([path.stem, barrier, algorithm, loss])
-                    print(f"| {names} | {figures} |", flush=True)
+                    names = ",".join([path.stem, barrier, algorithm, loss])
+                    print(f"{names},{figures}", flush=True)
 
 
 def main() -> None:
@@ -140,6 +141,7 @@ def main() -> None:
     parser.add_argument("--reference", type=int, help="the size of the sample taken as the truth")
     parser.add_argument("--seeds", type=int, default=3, help="for each error")
     parser.add_argument("--rounds", type=int, default=10_000, help="of each run")
+    parser.add_argument("--times", action="store_true", help="add CPU seconds to the errors")
     options = parser.parse_args()
     paths = [options.data / f"{name}.ine" for name in options.polytopes]
     (print_errors if options.table == "errors" else print_runs)(options, paths)
