@@ -1,6 +1,8 @@
 #include <adabco/plugin.h>
 
 extern const AdabcoAlgorithm auto_algorithm;
+extern const AdabcoAlgorithm measured_algorithm;
+extern const AdabcoAlgorithm spsa_algorithm;
 extern const AdabcoAlgorithm smooth_algorithm;
 extern const AdabcoAlgorithm lipschitz_algorithm;
 extern const AdabcoAlgorithm center_algorithm;
@@ -13,7 +15,11 @@ extern const AdabcoAlgorithm saha_tewari_algorithm;
 extern const AdabcoAlgorithm hazan_levy_algorithm;
 
 const AdabcoAlgorithm *const builtin_algorithms[] = {
-    &auto_algorithm,    &smooth_algorithm,      &lipschitz_algorithm,  &center_algorithm,
-    &ogd_algorithm,     &fkm_algorithm,         &residual_algorithm,   &two_point_algorithm,
-    &scrible_algorithm, &saha_tewari_algorithm, &hazan_levy_algorithm, NULL,
+    &auto_algorithm,       &measured_algorithm,
+    &smooth_algorithm,     &lipschitz_algorithm,
+    &center_algorithm,     &ogd_algorithm,
+    &fkm_algorithm,        &residual_algorithm,
+    &two_point_algorithm,  &spsa_algorithm,
+    &scrible_algorithm,    &saha_tewari_algorithm,
+    &hazan_levy_algorithm, NULL,
 };

@@ -6,15 +6,17 @@
 static const double LEAST_SHRINK = 0.01;
 
 typedef struct {
+    AdabcoParts parts;
     double step, radius;
 
+    double delta;  /* the radius, times its factor */
     double shrink; /* the iterate stays in this multiple of K, about the centre */
     AdabcoProjector *projector;
     AdabcoRandom random;
     size_t dim;
     double *x, *y, *second_y, *direction;
-    double length;   /* of `direction` */
-    double previous; /* the last feedback; NaN before the first */
+    double length; /* of `direction` */
+    AdabcoEstimator estimator;
 } Descent;
 
 /* What the defaults are made from. */
@@ -33,7 +35,7 @@ static AdabcoStatus start(AdabcoContext *context, Descent *self, AdabcoReport *r
     ADABCO_TRY(adabco_allocated(context));
     adabco_scale(self->dim, 1, context->start ? context->start : context->body->center, self->x);
     adabco_random_start(&self->random, context->seed, context->replicate, "directions");
-    self->previous = NAN;
+    self->estimator = adabco_estimator_start(self->parts.baseline);
     reported->eta = 0;
     ADABCO_TRY(adabco_projector_create(context, &self->projector));
     return context->start ? adabco_project(context, self->projector, self->shrink, self->x)
@@ -73,22 +75,34 @@ static AdabcoStatus settle_radius(AdabcoContext *context, Descent *self, const S
                              "algorithm.radius: %g must be below the body's inner radius, %g",
                              self->radius, sizes->inner);
     }
-    self->shrink = 1 - self->radius / sizes->inner;
+    if (self->parts.directions == ADABCO_DIRECTIONS_AUTO) {
+        self->parts.directions = ADABCO_DIRECTIONS_SPHERE;
+    }
+    /* Signs in every coordinate, projected onto a hull, may be longer than 1. */
+    const double longest = self->parts.directions == ADABCO_DIRECTIONS_SIGNS
+                               ? sqrt((double)context->body->dim / sizes->n)
+                               : 1;
+    const double most = fmax(self->radius, (1 - LEAST_SHRINK) * sizes->inner) / longest;
+    self->delta = fmin(self->parts.radius_factor * self->radius, most);
+    self->shrink = 1 - longest * self->delta / sizes->inner;
     reported->delta = 0;
     return start(context, self, reported);
 }
 
-/* `reach` times C bounds the number that multiplies the direction. */
-static AdabcoStatus create_one_point(AdabcoContext *context, Descent *self,
-                                     const AdabcoConstants *constants, double reach,
+static AdabcoStatus create_one_point(AdabcoContext *context, void *state,
+                                     const AdabcoConstants *constants, AdabcoGeometry *geometry,
                                      AdabcoReport *reported) {
+    (void)geometry;
+    Descent *self = state;
     Sizes sizes;
     ADABCO_TRY(measure(context, self, &sizes));
     if (isnan(self->radius)) {
         ADABCO_TRY(need(context, constants, ADABCO_LOSS_BOUND, "radius"));
         ADABCO_TRY(need(context, constants, ADABCO_LIPSCHITZ, "radius"));
     }
-    const double size = sizes.n * reach * constants->loss_bound;
+    /* A residual from a baseline may be as large as 2 C. */
+    const double size =
+        sizes.n * (self->parts.baseline == ADABCO_BASELINE_NONE ? 1 : 2) * constants->loss_bound;
     const double radius =
         sqrt(sizes.outer * size / (constants->lipschitz * sizes.bias * sqrt(sizes.rounds)));
     ADABCO_TRY(settle_radius(context, self, &sizes, radius, reported));
@@ -97,20 +111,6 @@ static AdabcoStatus create_one_point(AdabcoContext *context, Descent *self,
         self->step = sizes.outer * self->radius / (size * sqrt(sizes.rounds));
     }
     return ADABCO_OK;
-}
-
-static AdabcoStatus create_fkm(AdabcoContext *context, void *state,
-                               const AdabcoConstants *constants, AdabcoGeometry *geometry,
-                               AdabcoReport *reported) {
-    (void)geometry;
-    return create_one_point(context, state, constants, 1, reported);
-}
-
-static AdabcoStatus create_residual(AdabcoContext *context, void *state,
-                                    const AdabcoConstants *constants, AdabcoGeometry *geometry,
-                                    AdabcoReport *reported) {
-    (void)geometry;
-    return create_one_point(context, state, constants, 2, reported);
 }
 
 static AdabcoStatus create_two_point(AdabcoContext *context, void *state,
@@ -135,7 +135,7 @@ static AdabcoStatus create_ogd(AdabcoContext *context, void *state,
                                AdabcoReport *reported) {
     (void)geometry;
     Descent *self = state;
-    self->radius = NAN;
+    self->delta = NAN;
     self->shrink = 1;
     if (isnan(self->step)) {
         double outer = 0;
@@ -159,14 +159,9 @@ static AdabcoStatus ask_one(AdabcoContext *context, void *state, uint64_t round,
                             const AdabcoConstants *constants, AdabcoQuery *query) {
     (void)constants;
     Descent *self = state;
-    /* Normals have single precision, so in a hull of one dimension they can cancel exactly. */
-    uint64_t position = round * self->dim;
-    do {
-        adabco_normals(&self->random, position++, self->dim, self->direction);
-        adabco_body_flatten(context->body, self->direction);
-        self->length = adabco_norm(self->dim, self->direction);
-    } while (self->length < 1e-10);
-    adabco_add_scaled(self->dim, self->x, self->radius / self->length, self->direction, self->y);
+    self->length = adabco_draw_direction(context->body, &self->random, self->parts.directions,
+                                         round, self->direction);
+    adabco_add_scaled(self->dim, self->x, self->delta / self->length, self->direction, self->y);
     query->x = self->x;
     query->y = self->y;
     return ADABCO_OK;
@@ -176,7 +171,7 @@ static AdabcoStatus ask_two(AdabcoContext *context, void *state, uint64_t round,
                             const AdabcoConstants *constants, AdabcoQuery *query) {
     Descent *self = state;
     ADABCO_TRY(ask_one(context, state, round, constants, query));
-    adabco_add_scaled(self->dim, self->x, -self->radius / self->length, self->direction,
+    adabco_add_scaled(self->dim, self->x, -self->delta / self->length, self->direction,
                       self->second_y);
     query->second_y = self->second_y;
     return ADABCO_OK;
@@ -184,29 +179,24 @@ static AdabcoStatus ask_two(AdabcoContext *context, void *state, uint64_t round,
 
 static AdabcoStatus descend(AdabcoContext *context, Descent *self, double weight,
                             const double *direction) {
-    adabco_add_scaled(self->dim, self->x, -self->step * weight, direction, self->x);
+    adabco_add_scaled(self->dim, self->x, -self->parts.step_factor * self->step * weight, direction,
+                      self->x);
     return adabco_project(context, self->projector, self->shrink, self->x);
 }
 
 /* The estimate is (n / delta) value u. */
 static AdabcoStatus descend_by_value(AdabcoContext *context, Descent *self, double value) {
     const double n = (double)context->body->intrinsic_dim;
-    return descend(context, self, n * value / (self->radius * self->length), self->direction);
+    return descend(context, self, n * value / (self->delta * self->length), self->direction);
 }
 
 static AdabcoStatus tell_gradient(AdabcoContext *context, void *state, const double *feedback) {
     return descend(context, state, 1, feedback);
 }
 
-static AdabcoStatus tell_fkm(AdabcoContext *context, void *state, const double *feedback) {
-    return descend_by_value(context, state, *feedback);
-}
-
-static AdabcoStatus tell_residual(AdabcoContext *context, void *state, const double *feedback) {
+static AdabcoStatus tell_one_point(AdabcoContext *context, void *state, const double *feedback) {
     Descent *self = state;
-    const double change = isnan(self->previous) ? 0 : *feedback - self->previous;
-    self->previous = *feedback;
-    return descend_by_value(context, self, change);
+    return descend_by_value(context, self, adabco_estimator_residual(&self->estimator, *feedback));
 }
 
 static AdabcoStatus tell_two_point(AdabcoContext *context, void *state, const double *feedback) {
@@ -215,25 +205,37 @@ static AdabcoStatus tell_two_point(AdabcoContext *context, void *state, const do
 
 static AdabcoStatus report(AdabcoContext *context, void *state, AdabcoReport *result) {
     (void)context;
-    result->eta = ((const Descent *)state)->step;
-    result->delta = ((const Descent *)state)->radius;
+    const Descent *self = state;
+    result->eta = self->parts.step_factor * self->step;
+    result->delta = self->delta;
     return ADABCO_OK;
 }
 
 static void visit(void *state, AdabcoSnapshot *snapshot) {
     Descent *self = state;
     adabco_keep(snapshot, self->x, self->dim * sizeof *self->x);
-    ADABCO_KEEP(snapshot, self->previous);
+    ADABCO_KEEP(snapshot, self->estimator);
     adabco_projector_visit(self->projector, snapshot);
 }
 
-/* Without its first entry, this is the table of ogd. */
-static const AdabcoParameter parameters[] = {
-    {"radius", ADABCO_REAL, offsetof(Descent, radius), "auto", "(0, inf)", NULL,
-     "delta, the distance from the iterate to the played point; by default from the regret bound"},
-    {"step", ADABCO_REAL, offsetof(Descent, step), "auto", "(0, inf)", NULL,
-     "eta; by default the value from the algorithm's regret bound"},
-    {0}};
+/* clang-format off */
+#define STEP_KEYS                                                                                  \
+    {"step", ADABCO_REAL, offsetof(Descent, step), "auto", "(0, inf)", NULL,                       \
+     "eta; by default the value from the algorithm's regret bound"},                               \
+    ADABCO_STEP_FACTOR_KEY(Descent)
+
+#define RADIUS_KEYS                                                                                \
+    {"radius", ADABCO_REAL, offsetof(Descent, radius), "auto", "(0, inf)", NULL,                   \
+     "delta, the distance from the iterate to the played point; by default from the regret bound"},\
+    ADABCO_RADIUS_FACTOR_KEY(Descent), ADABCO_DIRECTIONS_KEY(Descent, "sphere")
+/* clang-format on */
+
+static const AdabcoParameter ogd_keys[] = {STEP_KEYS, {0}};
+static const AdabcoParameter two_point_keys[] = {STEP_KEYS, RADIUS_KEYS, {0}};
+static const AdabcoParameter fkm_keys[] = {
+    STEP_KEYS, RADIUS_KEYS, ADABCO_BASELINE_KEY(Descent, "none"), {0}};
+static const AdabcoParameter residual_keys[] = {
+    STEP_KEYS, RADIUS_KEYS, ADABCO_BASELINE_KEY(Descent, "previous"), {0}};
 
 #define DESCENT(kind, table, description)                                                          \
     .module = {.name = (kind),                                                                     \
@@ -244,20 +246,20 @@ static const AdabcoParameter parameters[] = {
     .report = report, .takes_start = true
 
 const AdabcoAlgorithm ogd_algorithm = {
-    DESCENT("ogd", parameters + 1,
-            "projected descent with true gradients: the full-information floor"),
+    DESCENT("ogd", ogd_keys, "projected descent with true gradients: the full-information floor"),
     .feedback = ADABCO_GRADIENT, .create = create_ogd, .ask = ask_iterate, .tell = tell_gradient};
 
 const AdabcoAlgorithm fkm_algorithm = {
-    DESCENT("fkm", parameters, "Flaxman, Kalai and McMahan's descent from one value a round"),
-    .create = create_fkm, .ask = ask_one, .tell = tell_fkm};
+    DESCENT("fkm", fkm_keys, "Flaxman, Kalai and McMahan's descent from one value a round"),
+    .create = create_one_point, .ask = ask_one, .tell = tell_one_point};
 
 const AdabcoAlgorithm residual_algorithm = {
-    DESCENT("residual", parameters, "fkm on the change in feedback (Zhang, Zhou, Ji and Zavlanos)"),
-    .create = create_residual, .ask = ask_one, .tell = tell_residual};
+    DESCENT("residual", residual_keys,
+            "fkm on the change in feedback (Zhang, Zhou, Ji and Zavlanos)"),
+    .create = create_one_point, .ask = ask_one, .tell = tell_one_point};
 
 const AdabcoAlgorithm two_point_algorithm = {
-    DESCENT("two-point", parameters,
+    DESCENT("two-point", two_point_keys,
             "descent from two values a round (Agarwal, Dekel and Xiao; Shamir)"),
     .feedback = ADABCO_TWO_VALUES, .create = create_two_point, .ask = ask_two,
     .tell = tell_two_point};

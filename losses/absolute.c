@@ -32,6 +32,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
     }
     constants->lipschitz = sqrt((double)sequence->dim);
     constants->declared = ADABCO_LOSS_BOUND | ADABCO_LIPSCHITZ;
+    constants->properties = ADABCO_SEPARABLE;
     return sequence_declare_centered(context, sequence, traits);
 }
 

@@ -169,6 +169,7 @@ AdabcoStatus linear_model_create(AdabcoContext *context, void *state, AdabcoLoss
                           (model->link->curvature ? ADABCO_SMOOTHNESS : 0) |
                           (model->l2 > 0 ? ADABCO_CURVATURE : 0);
     constants->smoothness_matrix = curved ? &model->hessian : NULL;
+    constants->properties = ADABCO_EXTENDS;
     move_to(model, 0);
     set_curvature(model, model->constants[0].curvature);
     return ADABCO_OK;

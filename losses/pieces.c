@@ -176,6 +176,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
         /* The Hessian is a covariance of the slopes, over the temperature. */
         constants->smoothness = constants->lipschitz * constants->lipschitz / pieces->temperature;
         constants->declared |= ADABCO_SMOOTHNESS;
+        constants->properties = ADABCO_EXTENDS;
     }
     if (pieces->given.rows) {
         sequence_declare(sequence, traits);

@@ -184,6 +184,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoLossTraits
     }
     constants->declared =
         ADABCO_LOSS_BOUND | ADABCO_LIPSCHITZ | ADABCO_SMOOTHNESS | ADABCO_CURVATURE;
+    constants->properties = ADABCO_QUADRATIC | ADABCO_EXTENDS;
     if (quadratic->linear.count == 0) {
         return sequence_declare_centered(context, sequence, traits);
     }

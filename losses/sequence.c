@@ -143,6 +143,8 @@ void sequence_declare(Sequence *sequence, AdabcoLossTraits *traits) {
         if (constants->smoothness == 0) {
             constants->varying &= ~(unsigned)ADABCO_SMOOTHNESS;
         }
+    } else { /* H is then only a bound */
+        constants->properties &= ~(unsigned)ADABCO_QUADRATIC;
     }
     sequence->unit = *constants;
     constants->strong_convexity /= sequence->height;

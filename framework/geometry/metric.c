@@ -29,9 +29,7 @@ AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,
     request.traced = chosen.traced;
     request.spectrum = chosen.spectrum || chosen.directions == ADABCO_AXES;
     ADABCO_TRY(factor_create(context, &request, &self->factor));
-    self->directions = chosen.directions;
-    self->factor->unnormalized =
-        chosen.directions == ADABCO_SIGNS || chosen.directions == ADABCO_GAUSSIAN;
+    adabco_metric_set_directions(self, chosen.directions);
     adabco_random_start(&self->random, context->seed, context->replicate,
                         chosen.stream ? chosen.stream : "directions");
     self->spectrum = adabco_doubles(context, self->factor->operations->spectrum ? request.dim : 0);
@@ -125,6 +123,15 @@ double adabco_metric_root_trace(AdabcoMetric *metric) {
 
 bool adabco_metric_is_diagonal(const AdabcoMetric *metric) {
     return metric->factor->diagonal;
+}
+
+bool adabco_metric_is_structured(const AdabcoMetric *metric) {
+    return metric->factor->operations->fused != NULL;
+}
+
+void adabco_metric_set_directions(AdabcoMetric *metric, AdabcoDirections directions) {
+    metric->directions = directions;
+    metric->factor->unnormalized = directions == ADABCO_SIGNS || directions == ADABCO_GAUSSIAN;
 }
 
 double metric_longest_draw(const AdabcoMetric *metric) {

@@ -3,20 +3,16 @@
  * it is. */
 #include "geometry/leader.h"
 
-#include <string.h>
-
 struct AdabcoMirror {
     AdabcoLeader *leader;
     AdabcoMatrix shape;
     double ridge;
-    double *marked_x, *marked_linear;
 };
 
 static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
+    (void)context;
     AdabcoMirror *self = object;
     ADABCO_KEEP(snapshot, self->ridge);
-    adabco_keep(snapshot, self->marked_x, context->body->dim * sizeof(double));
-    adabco_keep(snapshot, self->marked_linear, context->body->dim * sizeof(double));
     return ADABCO_OK;
 }
 
@@ -24,9 +20,6 @@ AdabcoStatus adabco_mirror_create(AdabcoContext *context, AdabcoGeometry *geomet
                                   const AdabcoMatrix *shape, const AdabcoLeaderOptions *options,
                                   AdabcoMirror **mirror) {
     AdabcoMirror *self = *mirror = adabco_allocate(context, 1, sizeof *self);
-    ADABCO_TRY(adabco_allocated(context));
-    self->marked_x = adabco_doubles(context, context->body->dim);
-    self->marked_linear = adabco_doubles(context, context->body->dim);
     ADABCO_TRY(adabco_allocated(context));
     self->shape = shape ? *shape : (AdabcoMatrix){0};
     self->shape.fixed = true;
@@ -80,11 +73,9 @@ AdabcoStatus adabco_mirror_update_gradient(AdabcoContext *context, AdabcoMirror 
     return leader_update_vector(context, mirror->leader, gradient, keep * step, 1);
 }
 
-/* An iterate that waits for small moves to add up would seem to stand still, so distances are those
- * of the exact minimiser. */
-static const double *minimizer(const AdabcoMirror *self) {
-    const Objective *objective = &self->leader->objective;
-    const double *lag = self->leader->reuse ? reuse_lag(self->leader->reuse) : NULL;
+const double *adabco_mirror_minimizer(AdabcoMirror *mirror) {
+    const Objective *objective = &mirror->leader->objective;
+    const double *lag = mirror->leader->reuse ? reuse_lag(mirror->leader->reuse) : NULL;
     if (!lag) {
         return objective->x;
     }
@@ -92,33 +83,6 @@ static const double *minimizer(const AdabcoMirror *self) {
     return objective->work;
 }
 
-void adabco_mirror_mark(AdabcoMirror *mirror) {
-    const Objective *objective = &mirror->leader->objective;
-    memcpy(mirror->marked_x, minimizer(mirror), objective->dim * sizeof(double));
-    memcpy(mirror->marked_linear, objective->linear, objective->dim * sizeof(double));
-}
-
-typedef struct {
-    const AdabcoMirror *mirror;
-    const double *x;
-} Distance;
-
-/* The mirror map's gradient at the iterate is -linear, but for a constant. */
-ADABCO_KERNEL static double distance_range(const void *arguments, size_t range, size_t first,
-                                           size_t count) {
-    (void)range;
-    const AdabcoMirror *mirror = ((const Distance *)arguments)->mirror;
-    const double *x = ((const Distance *)arguments)->x, *linear = mirror->leader->objective.linear;
-    const double *marked_x = mirror->marked_x, *marked_linear = mirror->marked_linear;
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = first; i < first + count; i++) {
-        sum += (marked_linear[i] - linear[i]) * (x[i] - marked_x[i]);
-    }
-    return sum;
-}
-
-double adabco_mirror_squared_distance(const AdabcoMirror *mirror) {
-    const Distance distance = {mirror, minimizer(mirror)};
-    return adabco_parallel_sum(mirror->leader->objective.dim, distance_range, &distance);
+const double *adabco_mirror_gradient_sum(const AdabcoMirror *mirror) {
+    return mirror->leader->objective.linear;
 }

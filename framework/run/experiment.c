@@ -10,6 +10,7 @@
 #include "run/fixed_points.h"
 #include "run/learner.h"
 #include "run/oracle.h"
+#include "run/regret_split.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,6 +32,7 @@ struct Experiment {
     ExperimentSeconds seconds;
     Accounts accounts;
     FixedPoints fixed_points;
+    RegretSplit split;
     const double *declared[ADABCO_MOST_COLUMNS]; /* the values of facts.declared */
 
     bool ready; /* the comparator is known */
@@ -159,6 +161,8 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
         ADABCO_TRY(keep_first_state(self));
     }
     ADABCO_TRY(fixed_points_create(&self->oracle, self->facts.has_regret, &self->fixed_points));
+    ADABCO_TRY(regret_split_create(
+        &self->oracle, self->fixed_points.scored && self->facts.has_delta, &self->split));
     if (self->learner.algorithm->feedback == ADABCO_MANY_VALUES) {
         ADABCO_TRY(adabco_record(context, "queries", "the points played so far", &self->queries));
     }
@@ -296,6 +300,8 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
     if (self->ready) {
         ADABCO_TRY(settle_accounts(self, loss));
         ADABCO_TRY(fixed_points_add(&self->fixed_points, round, query.x, self->comparator_loss));
+        ADABCO_TRY(regret_split_add(&self->split, round, query.x, self->comparator_loss,
+                                    sum_value(self->accounts.regret)));
     }
     if (row) {
         ADABCO_TRY(fixed_points_report(&self->fixed_points, round, self->comparator_loss));
@@ -374,6 +380,7 @@ AdabcoStatus experiment_visit(Experiment *experiment, AdabcoSnapshot *snapshot) 
     ADABCO_KEEP(snapshot, experiment->comparator_gap);
     ADABCO_KEEP(snapshot, experiment->comparator_loss);
     adabco_keep(snapshot, experiment->comparator, experiment->facts.dim * sizeof(double));
+    ADABCO_KEEP(snapshot, experiment->split.kept);
     fixed_points_visit(&experiment->fixed_points, snapshot);
     return visit_players(experiment, snapshot);
 }

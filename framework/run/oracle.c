@@ -16,6 +16,7 @@ static void scale_constants(const LossSettings *settings, const AdabcoConstants 
     scaled->constants = (AdabcoConstants){
         .declared = plain->declared,
         .varying = plain->varying,
+        .properties = plain->properties,
         .loss_bound =
             scale * plain->loss_bound + fabs(settings->offset) + NOISE_REACH * settings->noise,
         .lipschitz = scale * plain->lipschitz,

@@ -1,171 +1,107 @@
 #!/usr/bin/python3
-"""Untuned adabco-auto against fkm and residual, with their step and radius tuned in hindsight.
+"""Untuned adabco-auto against rivals whose step and radius are tuned in hindsight.
 
-    jobs/suite/compare.py [--rounds T] [--replicates N] [--seed S] [--size X] > table.md
-
-Each loss is scaled so that never leaving the centre costs `size` a round. A drifting loss is judged
-by dynamic regret. Intervals are 95%, from the ratios of paired replicates.
+Each loss is scaled so that never leaving the centre costs 1 a round. The table of cases goes to
+docs/results/comparison-SUITE.csv, and a summary is printed.
 """
 import argparse
-import itertools
-import json
+import csv
 import os
-import subprocess
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import h5py
 import numpy as np
-from scipy import stats
+from cases import SUITES, Case, Job, Suite, describe_body, describe_loss
+from tuning import Tuned, regrets, tune
 
-BUILD = Path(os.environ.get("ADABCO_BUILD", Path(__file__).resolve().parents[2] / "build"))
-DIMENSIONS = {"box": (10, 300), "ball": (10, 300), "simplex": (10, 300), "skinny": (10, 30)}
-LOSSES, NOISES, TIMES = ("quadratic", "absolute", "linear"), (0, 0.01, 0.1), ("fixed", "drifting")
+RESULTS = Path(__file__).resolve().parents[2] / "docs" / "results"
 
-# The search is over half powers of 2: of the step, from a guess, and of the radius, from its limit.
-STARTS = list(itertools.product((-4, 2, 8), (-2, -7)))
-NEIGHBOURS = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)]
-
-Job = dict[str, Any]
-Point = tuple[int, int]
+Row = dict[str, str]
 
 
-class Case(NamedTuple):
-    body: str
-    n: int
-    loss: str
-    noise: float
-    time: str
+def scaled_job(case: Case, suite: Suite, options: argparse.Namespace) -> Job:
+    """Runs in high dimension vary little, so fewer replicates serve."""
+    job = {
+        "rounds": suite.rounds,
+        "seed": options.seed,
+        "replicates": options.replicates if case.n < 500 else 2,
+        "domain": describe_body(case)[0],
+        "loss": describe_loss(case, options.seed),
+        "record": {"every": suite.rounds},
+    }
+    unscaled = regrets(job, [{"kind": "center"}]).mean() / suite.rounds
+    job["loss"].update(scale=1 / unscaled, noise=case.noise)
+    return job
 
 
-class Outcome(NamedTuple):
-    center: np.ndarray  # each is the regret of every replicate
-    auto: np.ndarray
-    tuned: np.ndarray
-    rival: Job
+def best_rival(case: Case, job: Job, kinds: tuple[str, ...]) -> Tuned:
+    _, inner, distance = describe_body(case)
+    rate = distance / (case.n * job["rounds"] ** 0.5)
+    best = Tuned(np.array([np.inf]), {})
+    for kind in kinds:
+        if kind == "spsa":  # its radius is a coordinate's, and is not limited by the body
+            side = 1 if case.body == "box" else min(inner, distance / case.n**0.5)
+            guess = (2 * side, 4 * rate * case.n * (job["rounds"] / 20) ** 0.602 / case.n**0.5)
+        else:
+            guess = (0.9 * inner, rate)
+        tuned = tune(job, kind, *guess, best.regrets.mean())
+        best = min(best, tuned, key=lambda rival: rival.regrets.mean())
+    return best
 
 
-def describe_body(case: Case) -> tuple[Job, float, float]:
-    """The domain, its inner radius and roughly how far an optimum lies from its centre."""
-    n = case.n
-    if case.body == "skinny":  # a rotated box whose sides shrink evenly from 1 to 1/100
-        axes = np.linalg.qr(np.random.default_rng(n).normal(size=(n, n)))[0]
-        halves = np.geomspace(1, 0.01, n).tolist()
-        return (
-            {"kind": "polytope", "A": np.vstack([axes, -axes]).tolist(), "b": 2 * halves},
-            0.01,
-            1,
-        )
-    sizes = {"box": (1, n**0.5), "ball": (1, 1), "simplex": ((n * (n - 1)) ** -0.5, n**-0.5)}
-    return {"kind": case.body, "dim": n}, *sizes[case.body]
+def compare(case: Case, suite: Suite, options: argparse.Namespace, old: Row | None) -> Row:
+    job = scaled_job(case, suite, options)
+    row = {name: str(value) for name, value in case._asdict().items()}
+    if old:
+        row.update({name: old[name] for name in ("rival", "step", "radius", "rival_regret")})
+    else:
+        tuned, rival = best_rival(case, job, suite.rivals)
+        row.update(rival=rival["kind"], step=f"{rival['step']:.3g}")
+        row.update(radius=f"{rival['radius']:.3g}", rival_regret=f"{tuned.mean():.1f}")
+    auto = regrets(job, [{"kind": "adabco-auto"}])[0]
+    row.update(auto_regret=f"{auto.mean():.1f}")
+    row.update(auto_standard_error=f"{auto.std(ddof=1) / np.sqrt(len(auto)):.1f}")
+    return row | {"ratio": f"{auto.mean() / float(row['rival_regret']):.3f}"}
 
 
-def regrets(job: Job, algorithms: list[Job]) -> np.ndarray:
-    """A row of replicates for each algorithm."""
-    with tempfile.TemporaryDirectory() as directory:
-        path, out = Path(directory, "job.yaml"), Path(directory, "out.h5")
-        path.write_text(json.dumps({**job, "sweep": {"algorithm": algorithms}}))
-        command = [BUILD / "adabco", "run", path, "-o", out]
-        done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        name = "regret" if job["loss"]["time"] == "fixed" else "dynamic_regret"
-        with h5py.File(out) as archive:
-            finals = [run[name][-1] for run in archive["runs"].values()]
-    return np.reshape(finals, (len(algorithms), -1))
-
-
-def tune(job: Job, kind: str, inner: float, rate: float, to_beat: float) -> tuple[np.ndarray, Job]:
-    """A pattern search, which is refined only if it comes near `to_beat`."""
-    seen: dict[Point, np.ndarray] = {}
-
-    def algorithm(point: Point) -> Job:
-        radius = 0.9 * inner * 2 ** (point[1] / 2)
-        return {"kind": kind, "radius": radius, "step": rate * radius * 2 ** (point[0] / 2)}
-
-    def best_with(points: list[Point]) -> Point:
-        fresh = [point for point in points if point not in seen and point[1] <= 0]
-        if fresh:
-            seen.update(zip(fresh, regrets(job, [algorithm(point) for point in fresh])))
-        return min(seen, key=lambda point: seen[point].mean())
-
-    best = best_with(STARTS)
-    for stride in 2, 1:
-        previous = np.inf
-        while seen[best].mean() < 0.995 * previous:
-            previous = seen[best].mean()
-            best = best_with([(best[0] + stride * i, best[1] + stride * j) for i, j in NEIGHBOURS])
-        if seen[best].mean() > 1.3 * to_beat:
-            break
-    return seen[best], algorithm(best)
-
-
-def compare(case: Case, options: argparse.Namespace) -> Outcome:
-    domain, inner, distance = describe_body(case)
-    rounds = options.rounds
-    job = {"rounds": rounds, "seed": options.seed, "replicates": options.replicates}
-    job.update(domain=domain, loss={"kind": case.loss, "time": case.time}, record={"every": rounds})
-    unscaled = regrets(job, [{"kind": "center"}]).mean() / rounds
-    job["loss"].update(scale=options.size / unscaled, noise=case.noise)
-    center, auto = regrets(job, [{"kind": "center"}, {"kind": "adabco-auto"}])
-    rate = distance / (case.n * options.size * rounds**0.5)
-    residual = tune(job, "residual", inner, rate, np.inf)
-    fkm = tune(job, "fkm", inner, rate, residual[0].mean())
-    return Outcome(center, auto, *min(residual, fkm, key=lambda tuned: tuned[0].mean()))
-
-
-def with_interval(ratio: float, logs: np.ndarray) -> str:
-    spread = np.exp(stats.sem(logs) * stats.t.ppf(0.975, len(logs) - 1))
-    return f"{ratio:.2f} [{ratio / spread:.2f}, {ratio * spread:.2f}]"
-
-
-def print_summary(outcomes: dict[Case, Outcome]) -> None:
-    print("| Cases | Geometric mean of the ratio | Worst | Lost |\n|---|---|---|---|")
-    groups = {"all": list(outcomes)}
+def print_summary(rows: list[Row]) -> None:
+    groups = {"all": rows}
     for field in Case._fields:
-        for case in outcomes:
-            groups.setdefault(f"{field} {getattr(case, field)}", []).append(case)
-    for name, cases in groups.items():
-        chosen = [outcomes[case] for case in cases]
-        ratios = np.array([outcome.auto.mean() / outcome.tuned.mean() for outcome in chosen])
-        logs = np.mean([np.log(outcome.auto / outcome.tuned) for outcome in chosen], axis=0)
-        mean = with_interval(stats.gmean(ratios), logs)
-        print(f"| {name} | {mean} | {ratios.max():.2f} | {(ratios > 1).sum()} of {len(ratios)} |")
-
-
-def print_cases(outcomes: dict[Case, Outcome]) -> None:
-    print(
-        "| Body | n | Loss | Noise | Time | `center` | Tuned | Its kind, step and radius ", end=""
-    )
-    print("| `adabco-auto` | Ratio |\n" + "|---" * 10 + "|")
-    for case, (center, auto, tuned, rival) in outcomes.items():
-        cells = [*map(str, case), f"{center.mean():.0f}", f"{tuned.mean():.0f}"]
-        cells += ["{kind}, {step:.2g}, {radius:.2g}".format(**rival), f"{auto.mean():.0f}"]
-        cells += [with_interval(auto.mean() / tuned.mean(), np.log(auto / tuned))]
-        print("|", " | ".join(cells), "|")
+        for row in rows:
+            groups.setdefault(f"{field} {row[field]}", []).append(row)
+    print("| Cases | Geometric mean of the ratio | Worst | Lost |\n|---|---|---|---|")
+    for name, chosen in groups.items():
+        ratios = np.array([float(row["ratio"]) for row in chosen])
+        mean, lost = np.exp(np.log(ratios).mean()), (ratios > 1).sum()
+        print(f"| {name} | {mean:.2f} | {ratios.max():.2f} | {lost} of {len(ratios)} |")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--rounds", type=int, default=20000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=SUITES)
     parser.add_argument("--replicates", type=int, default=4)
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--size", type=float, default=1)
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
+    parser.add_argument("--output", type=Path, help="another place for the table")
+    parser.add_argument(
+        "--keep-rivals",
+        action="store_true",
+        help="take the rivals' results from the table that is there, made with the same options",
+    )
     options = parser.parse_args()
-    cases = [
-        Case(body, *rest)
-        for body, dimensions in DIMENSIONS.items()
-        for rest in itertools.product(dimensions, LOSSES, NOISES, TIMES)
-    ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = dict(zip(cases, pool.map(lambda case: compare(case, options), cases)))
-    print_summary(outcomes)
-    print()
-    print_cases(outcomes)
+    suite = SUITES[options.suite]
+    path = options.output or RESULTS / f"comparison-{options.suite}.csv"
+    old: list[Row | None] = [None] * len(suite.cases)
+    if options.keep_rivals:
+        old = list(csv.DictReader(path.read_text().splitlines()))
+    with ThreadPoolExecutor(options.processes) as pool:
+        pairs = zip(suite.cases, old, strict=True)
+        rows = list(pool.map(lambda pair: compare(pair[0], suite, options, pair[1]), pairs))
+    with path.open("w") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    print_summary(rows)
 
 
 if __name__ == "__main__":

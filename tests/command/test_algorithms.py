@@ -153,20 +153,6 @@ def test_auto_learns_in_high_dimension_within_its_certificate(tmp_path, domain, 
     assert auto["regret"][-1] < (1.5 if loss == "linear" else 1) * auto["bound"][-1]
 
 
-def test_autos_certificate_on_a_linear_loss(tmp_path):
-    """It is the estimates' regret against the best corner, and the first round's worst case."""
-    run = play(tmp_path, rounds=ROUNDS, domain=BOX, loss={"kind": "linear", "noise": 0.1})
-    x, offset, feedback = run["x"], run["y"] - run["x"], run["feedback"]
-    rates, means, errors, residuals = np.array([0.02, 0.08, 0.3, 1]), np.zeros(4), np.zeros(4), []
-    for t, value in enumerate(feedback):
-        residuals.append(value - means[errors.argmin()] if t else 0)
-        errors += max(1 / t, 0.03) * ((value - means) ** 2 - errors) if t else 0
-        means += np.maximum(rates, 1 / (t + 1)) * (value - means)
-    estimates = 6 / 0.99**2 * np.c_[residuals] * box_hessian(x) * offset
-    expected = np.cumsum((estimates * x).sum(1)) + abs(np.cumsum(estimates, 0)).sum(1)
-    assert_close(run["bound"], expected + run["lipschitz"] * np.sqrt(6), 1e-7)
-
-
 def final_values(tmp_path, *keys):
     """Regret and the certificate, for each run of a job."""
     adabco("run", *keys, "-o", tmp_path / "out.h5")

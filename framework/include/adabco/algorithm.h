@@ -33,6 +33,8 @@ typedef struct {
     /* An algorithm without a barrier sets this if it begins at context->start, where the job gives
      * one; otherwise such a job is refused. Leaders and mirrors begin there by themselves. */
     bool takes_start;
+
+    bool anytime; /* its plays do not depend on context->rounds */
 } AdabcoAlgorithm;
 
 #endif

@@ -12,6 +12,14 @@ enum {
     ADABCO_CURVATURE = 8
 };
 
+/* What may be known of every round's loss, beside its constants. Each lets a learner explore more
+ * widely and keep its certificate. */
+enum {
+    ADABCO_QUADRATIC = 1, /* it is a polynomial of degree 2 at most, and H_t is its Hessian */
+    ADABCO_SEPARABLE = 2, /* it is a sum of functions of one coordinate each */
+    ADABCO_EXTENDS = 4    /* H_t holds for a convex extension of it to the whole space */
+};
+
 /* C must hold on K. The others must hold, for the loss or a convex extension of it, on
  * K + (K - K)/2, which contains every smoothing ellipsoid; without curvature, L on K is enough. */
 typedef struct {
@@ -27,6 +35,8 @@ typedef struct {
      * matrix with the parts that the rounds' matrices have. */
     const AdabcoMatrix *smoothness_matrix;
     const AdabcoMatrix *curvature_matrix;
+
+    unsigned properties; /* those of the second list, joined by |; only the run's are read */
 } AdabcoConstants;
 
 #endif

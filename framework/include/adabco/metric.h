@@ -57,8 +57,12 @@ AdabcoStatus adabco_metric_trace(AdabcoContext *context, AdabcoMetric *metric,
 /* The sum of the eigenvalues of A^(-1/2), given the option `spectrum`. */
 double adabco_metric_root_trace(AdabcoMetric *metric);
 
-/* Whether F is known to be a diagonal matrix. */
+/* Whether F is known to be a diagonal matrix, and whether it is one plus a term of low rank. */
 bool adabco_metric_is_diagonal(const AdabcoMetric *metric);
+bool adabco_metric_is_structured(const AdabcoMetric *metric);
+
+/* Changes the law of u, before the first draw. ADABCO_AXES needs the option `spectrum`. */
+void adabco_metric_set_directions(AdabcoMetric *metric, AdabcoDirections directions);
 
 /* Draws u, which depends only on the seed, the replicate, the stream and `index`. Give the round
  * as the index or, for k draws a round, k * round + j. The draw serves the calls below until the

@@ -39,11 +39,13 @@ AdabcoStatus adabco_mirror_update(AdabcoContext *context, AdabcoMirror *mirror, 
 AdabcoStatus adabco_mirror_update_gradient(AdabcoContext *context, AdabcoMirror *mirror,
                                            const double *gradient, double step, double keep);
 
-/* Between rounds: marks the iterate, and gives the squared local distance from the marked one,
- * (change in the dual point) . (change in x). It has that meaning while the ridge is unchanged and
- * `keep` is 1. */
-void adabco_mirror_mark(AdabcoMirror *mirror);
-double adabco_mirror_squared_distance(const AdabcoMirror *mirror);
+/* Between rounds: the point that the dual point maps to, which the iterate may trail while it waits
+ * for small moves to add up. It is valid until the next call on the mirror or its leader. */
+const double *adabco_mirror_minimizer(AdabcoMirror *mirror);
+
+/* Minus the dual point, but for a constant. While the ridge is unchanged and `keep` is 1, each
+ * round adds step g_t to it. */
+const double *adabco_mirror_gradient_sum(const AdabcoMirror *mirror);
 
 ADABCO_END_C
 

@@ -8,6 +8,8 @@
 #include <adabco/data.h>
 #include <adabco/domain.h>
 #include <adabco/eigen.h>
+#include <adabco/estimator.h>
+#include <adabco/explorer.h>
 #include <adabco/kernel.h>
 #include <adabco/loss.h>
 #include <adabco/random.h>
