@@ -2,11 +2,15 @@
  * extreme ones. */
 #include "check/tester.h"
 #include "domains/derived/newton.h"
+#include "domains/sum_barrier.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { RANDOM_DIRECTIONS = 6, AXES = 4, PATH_STAGES = 8 };
+enum { RANDOM_DIRECTIONS = 6, AXES = 4 };
+
+/* Extreme points are sought to within this share of the body's width. */
+static const double PATH_GAP = 1e-7;
 
 /* The share of a length by which a point is put inside or outside the boundary. */
 static const double MARGIN = 1e-6;
@@ -49,11 +53,11 @@ static AdabcoStatus find_extreme(BodyTests *tests, double width) {
     memcpy(tests->earlier, tests->extreme, newton->dim * sizeof(double));
     memcpy(newton->x, tests->tester.body->center, newton->dim * sizeof(double));
     newton->pull = tests->direction;
-    newton->weight = newton->barrier->traits.nu / width;
+    newton->weight = 0.1 / width;
+    newton->growth = 0;
     AdabcoStatus status = ADABCO_OK;
-    for (int stage = 0; status == ADABCO_OK && stage < PATH_STAGES; stage++) {
-        status = newton_solve(tests->tester.context, newton, 0.1);
-        newton->weight *= 10;
+    while (status == ADABCO_OK && newton->weight * width * PATH_GAP < newton->barrier->traits.nu) {
+        status = newton_advance(tests->tester.context, newton);
     }
     memcpy(tests->extreme, newton->x, newton->dim * sizeof(double));
     return status == ADABCO_BAD_INPUT ? status : ADABCO_OK;
@@ -254,7 +258,7 @@ AdabcoStatus check_body(Problem *problem, Findings *findings) {
     Barrier *barrier = NULL;
     AdabcoProjector *projector = NULL;
     AdabcoFacets facets = {0};
-    ADABCO_TRY(adabco_barrier_create(context, body, "log", &barrier));
+    ADABCO_TRY(path_barrier_create(context, body, &barrier));
     ADABCO_TRY(newton_create(context, barrier, &tests.newton));
     ADABCO_TRY(adabco_projector_create(context, &projector));
     ADABCO_TRY(adabco_body_has_facets(body) ? adabco_body_facets(context, &facets) : ADABCO_OK);

@@ -1,5 +1,6 @@
 /* The box lower <= x <= upper. Where the two are equal the coordinate is fixed, and barriers work
  * on the box of the other coordinates, which is the body's one part. */
+#include "domains/domain.h"
 #include "domains/keys.h"
 #include "domains/shape.h"
 #include "linalg/blocks/hull.h"

@@ -2,11 +2,7 @@
 #ifndef DOMAINS_DOMAIN_H
 #define DOMAINS_DOMAIN_H
 
-#include <adabco/plugin.h>
-
-typedef AdabcoDomain Domain;
-typedef AdabcoDomainSize DomainSize;
-typedef AdabcoBodyOperations BodyOperations;
+#include "domains/shape.h"
 
 struct AdabcoBoundDomain {
     const AdabcoDomain *type;

@@ -2,7 +2,11 @@
 #ifndef DOMAINS_SHAPE_H
 #define DOMAINS_SHAPE_H
 
-#include "domains/domain.h"
+#include <adabco/plugin.h>
+
+typedef AdabcoDomain Domain;
+typedef AdabcoDomainSize DomainSize;
+typedef AdabcoBodyOperations BodyOperations;
 
 /* The part of an iterative solver's `support_cost` that even the smallest body pays. */
 static const double SOLVER_OVERHEAD = 1e6;

@@ -1,8 +1,6 @@
 #include "domains/sum_barrier.h"
 
-#include "core/context.h"
 #include "linalg/coordinates.h"
-#include "linalg/matrix.h"
 
 #include <string.h>
 
@@ -28,12 +26,13 @@ static AdabcoStatus create_part(AdabcoContext *context, SumBarrier *sum, size_t 
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBarrierTraits *traits) {
     SumBarrier *sum = state;
-    sum->owner = context;
-    sum->diagonal = adabco_doubles(context, sum->body->intersects ? sum->body->dim : 0);
+    sum->merged = (MergedBlocks){.owner = context, .dim = sum->body->dim};
     for (size_t k = 0; k < sum->body->part_count; k++) {
         ADABCO_TRY(create_part(context, sum, k));
         const Barrier *part = &sum->parts[k];
+        sum->multiples[k] = 1;
         traits->nu += part->traits.nu;
+        traits->rounded |= part->traits.rounded && sum->type.conjugate;
         traits->approximate |= part->traits.approximate;
         traits->refuses_ridge |= part->traits.refuses_ridge || !part->type->takes_ridge;
     }
@@ -64,6 +63,15 @@ static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoT
         own.start = tilt->ridge > 0
                         ? coordinates_gather(coordinates, tilt->start, room(sum, k, SECOND_WORK))
                         : NULL;
+        own.shift =
+            tilt->shift && sum->parts[k].traits.rounded ? tilt->shift + coordinates.first : NULL;
+        if (tilt->shift && !own.shift) { /* in the user's coordinates */
+            double *pull = room(sum, k, FIRST_WORK);
+            adabco_add_scaled(coordinates.count, tilt->shift + coordinates.first, own.step,
+                              own.pull, pull);
+            own.pull = pull;
+            own.step = 1;
+        }
         double *point = coordinates_place(coordinates, x, room(sum, k, POINT));
         ADABCO_TRY(adabco_barrier_conjugate(context, &sum->parts[k], &own, point));
         if (k == 0 && coordinates.indices) { /* the coordinates of no part are fixed */
@@ -80,7 +88,7 @@ static AdabcoStatus value(AdabcoContext *context, void *state, double *result) {
     for (size_t k = 0; k < sum->body->part_count; k++) {
         double part = NAN;
         ADABCO_TRY(adabco_barrier_value(context, &sum->parts[k], &part));
-        *result += part;
+        *result += sum->multiples[k] * part;
     }
     return ADABCO_OK;
 }
@@ -91,73 +99,7 @@ static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result
     for (size_t k = 0; k < sum->body->part_count; k++) {
         double *part = room(sum, k, FIRST_WORK);
         ADABCO_TRY(adabco_barrier_gradient(context, &sum->parts[k], part));
-        coordinates_add(sum->blocks[k].coordinates, 1, part, result);
-    }
-    return ADABCO_OK;
-}
-
-/* Whether all the blocks within a matrix are structured. Adds up their ranks. */
-static bool count_vectors(const AdabcoMatrix *matrix, size_t *rank) {
-    AdabcoMatrix rest = *matrix;
-    rest.blocks = NULL;
-    bool structured = adabco_matrix_is_structured(&rest);
-    *rank += matrix->rank;
-    for (size_t k = 0; k < matrix->block_count; k++) {
-        structured = structured && count_vectors(&matrix->blocks[k].matrix, rank);
-    }
-    return structured;
-}
-
-/* The coordinates that a nested block has, and those of the blocks around it. */
-typedef struct Placement {
-    AdabcoCoordinates coordinates;
-    const struct Placement *outer;
-} Placement;
-
-static size_t final_index(const Placement *placement, size_t index) {
-    for (; placement; placement = placement->outer) {
-        index = coordinates_index(placement->coordinates, index);
-    }
-    return index;
-}
-
-static void merge(const SumBarrier *sum, AdabcoMatrix matrix, const Placement *placement,
-                  size_t *rank) {
-    const size_t count = placement->coordinates.count, dim = sum->body->dim;
-    for (size_t i = 0; (matrix.identity != 0 || matrix.diagonal) && i < count; i++) {
-        sum->diagonal[final_index(placement, i)] += matrix_diagonal_part(&matrix, i);
-    }
-    for (size_t k = 0; k < matrix.rank; k++) {
-        double *vector = memset(sum->vectors + *rank * dim, 0, dim * sizeof *vector);
-        for (size_t i = 0; i < count; i++) {
-            vector[final_index(placement, i)] = matrix.vectors[k * count + i];
-        }
-        sum->weights[(*rank)++] = matrix.scale * matrix.weights[k];
-    }
-    for (size_t k = 0; k < matrix.block_count; k++) {
-        AdabcoMatrix inner = matrix.blocks[k].matrix;
-        inner.scale *= matrix.scale;
-        merge(sum, inner, &(Placement){matrix.blocks[k].coordinates, placement}, rank);
-    }
-}
-
-/* Overlapping structured blocks make one structured matrix. */
-static AdabcoStatus merge_blocks(AdabcoContext *context, SumBarrier *sum, size_t rank,
-                                 AdabcoMatrix *result) {
-    const size_t dim = sum->body->dim;
-    if (rank > sum->capacity) {
-        adabco_release(sum->owner, sum->vectors);
-        sum->vectors = adabco_doubles(sum->owner, rank * (dim + 1));
-        ADABCO_TRY(context_report(sum->owner, adabco_allocated(sum->owner), &context->error));
-        sum->weights = sum->vectors + rank * dim;
-        sum->capacity = rank;
-    }
-    memset(sum->diagonal, 0, dim * sizeof(double));
-    *result = (AdabcoMatrix){
-        .scale = 1, .diagonal = sum->diagonal, .vectors = sum->vectors, .weights = sum->weights};
-    for (size_t k = 0; k < sum->body->part_count; k++) {
-        merge(sum, sum->blocks[k].matrix, &(Placement){sum->blocks[k].coordinates, NULL},
-              &result->rank);
+        coordinates_add(sum->blocks[k].coordinates, sum->multiples[k], part, result);
     }
     return ADABCO_OK;
 }
@@ -166,13 +108,41 @@ static AdabcoStatus hessian(AdabcoContext *context, void *state, AdabcoMatrix *r
     SumBarrier *sum = state;
     for (size_t k = 0; k < sum->body->part_count; k++) {
         ADABCO_TRY(adabco_barrier_hessian(context, &sum->parts[k], &sum->blocks[k].matrix));
+        sum->blocks[k].matrix.scale *= sum->multiples[k];
     }
     *result =
         (AdabcoMatrix){.scale = 1, .block_count = sum->body->part_count, .blocks = sum->blocks};
-    size_t rank = 0;
-    return sum->body->intersects && count_vectors(result, &rank)
-               ? merge_blocks(context, sum, rank, result)
-               : ADABCO_OK;
+    return sum->body->intersects ? merge_blocks(context, &sum->merged, result) : ADABCO_OK;
+}
+
+static AdabcoStatus shift_part(AdabcoContext *context, Barrier *part, const double *direction,
+                               double *shift, double *length) {
+    if (part->traits.rounded) {
+        return part->type->shift_for(context, part->state, direction, shift, length);
+    }
+    AdabcoMatrix own;
+    ADABCO_TRY(adabco_barrier_hessian(context, part, &own));
+    ADABCO_TRY(adabco_matrix_apply(context, &own, part->body->dim, direction, shift));
+    adabco_body_flatten(part->body, shift);
+    *length = sqrt(fabs(adabco_dot(part->body->dim, direction, shift)));
+    return ADABCO_OK;
+}
+
+static AdabcoStatus shift_for(AdabcoContext *context, void *state, const double *direction,
+                              double *shift, double *length) {
+    const SumBarrier *sum = state;
+    *length = 0;
+    for (size_t k = 0; k < sum->body->part_count; k++) {
+        const size_t first = sum->blocks[k].coordinates.first;
+        double own = 0;
+        adabco_body_select(context, sum->parts[k].body);
+        const AdabcoStatus status =
+            shift_part(context, &sum->parts[k], direction + first, shift + first, &own);
+        adabco_body_select(context, sum->body);
+        ADABCO_TRY(status);
+        *length = hypot(*length, own);
+    }
+    return ADABCO_OK;
 }
 
 static AdabcoStatus resample(AdabcoContext *context, void *state, bool settled, bool *changed) {
@@ -214,6 +184,7 @@ AdabcoStatus sum_barrier_allocate(AdabcoContext *context, const AdabcoBody *body
     **sum = (SumBarrier){.body = body,
                          .parts = adabco_allocate(context, body->part_count, sizeof(Barrier)),
                          .blocks = adabco_allocate(context, body->part_count, sizeof(AdabcoBlock)),
+                         .multiples = adabco_doubles(context, body->part_count),
                          .rooms = adabco_allocate(context, body->part_count, sizeof(double *))};
     return adabco_allocated(context);
 }
@@ -236,5 +207,34 @@ void sum_barrier_describe(SumBarrier *sum, const char *name) {
                                 .conjugate = conjugates ? conjugate : NULL,
                                 .takes_ridge = conjugates,
                                 .resample = resamples ? resample : NULL,
-                                .sampling_error = sampling_error};
+                                .sampling_error = sampling_error,
+                                .shift_for = shift_for};
+}
+
+SumBarrier *barrier_as_sum(const Barrier *barrier) {
+    return barrier->type->create == create ? barrier->state : NULL;
+}
+
+static void balance(Barrier *barrier) {
+    const SumBarrier *sum = barrier_as_sum(barrier);
+    if (!sum) {
+        return;
+    }
+    double largest = 0;
+    for (size_t k = 0; k < sum->body->part_count; k++) {
+        balance(&sum->parts[k]);
+        largest = fmax(largest, sum->parts[k].traits.nu);
+    }
+    barrier->traits.nu = 0;
+    for (size_t k = 0; k < sum->body->part_count; k++) {
+        sum->multiples[k] = sum->body->intersects ? largest / sum->parts[k].traits.nu : 1;
+        barrier->traits.nu += sum->multiples[k] * sum->parts[k].traits.nu;
+    }
+}
+
+AdabcoStatus path_barrier_create(AdabcoContext *context, const AdabcoBody *body,
+                                 Barrier **barrier) {
+    ADABCO_TRY(adabco_barrier_create(context, body, "log", barrier));
+    balance(*barrier);
+    return ADABCO_OK;
 }

@@ -3,9 +3,8 @@
 
 struct AdabcoCertificate {
     Estimates estimates;
-    double curvature;  /* the sum of the sigma_t */
-    double cut_price;  /* of all cut rounds */
-    double far_radius; /* of the body about its centre; 0 until it is needed */
+    double curvature; /* the sum of the sigma_t */
+    double cut_price; /* of all cut rounds */
 };
 
 static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
@@ -48,30 +47,6 @@ void adabco_certificate_add_gradient(AdabcoCertificate *certificate, const doubl
     estimates_add_vector(&certificate->estimates, gradient, 1, sigma, x);
 }
 
-/* An upper bound on direction . (w - center) over K. Where that would take a solver, the ball and
- * the box around the body stand in. */
-static AdabcoStatus bound_support(AdabcoContext *context, AdabcoCertificate *self,
-                                  const double *direction, double *bound) {
-    const AdabcoBody *body = context->body;
-    if (body->support_cost == 0) {
-        ADABCO_TRY(adabco_body_support(context, direction, bound, NULL));
-        *bound -= adabco_dot(body->dim, direction, body->center);
-        return ADABCO_OK;
-    }
-    const double *lower = NULL;
-    const double *upper = NULL;
-    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
-    if (self->far_radius == 0) {
-        ADABCO_TRY(adabco_body_farthest(context, body->center, &self->far_radius));
-    }
-    double corner = 0;
-    for (size_t i = 0; i < body->dim; i++) {
-        corner += direction[i] * ((direction[i] > 0 ? upper[i] : lower[i]) - body->center[i]);
-    }
-    *bound = fmin(corner, self->far_radius * adabco_norm(body->dim, direction));
-    return ADABCO_OK;
-}
-
 AdabcoStatus adabco_certificate_add_cut(AdabcoContext *context, AdabcoCertificate *certificate,
                                         AdabcoMetric *metric, const double *x, double error) {
     if (!metric->drawn) {
@@ -81,9 +56,9 @@ AdabcoStatus adabco_certificate_add_cut(AdabcoContext *context, AdabcoCertificat
     const double *dual = adabco_metric_dual(metric);
     const double at_x = adabco_dot(estimates->dim, dual, estimates_offset(estimates, x));
     double above = 0, below = 0;
-    ADABCO_TRY(bound_support(context, certificate, dual, &above));
+    ADABCO_TRY(adabco_body_quick_support(context, dual, &above));
     adabco_scale(estimates->dim, -1, dual, estimates->work);
-    ADABCO_TRY(bound_support(context, certificate, estimates->work, &below));
+    ADABCO_TRY(adabco_body_quick_support(context, estimates->work, &below));
     certificate->cut_price +=
         (double)context->body->intrinsic_dim * error * fmax(above - at_x, below + at_x);
     return ADABCO_OK;
@@ -98,7 +73,7 @@ static AdabcoStatus tangent_fall(AdabcoContext *context, AdabcoCertificate *self
     adabco_add_scaled(body->dim, self->estimates.linear, self->curvature, point, descent);
     adabco_scale(body->dim, -1, descent, descent);
     adabco_body_flatten(body, descent);
-    return bound_support(context, self, descent, fall);
+    return adabco_body_quick_support(context, descent, fall);
 }
 
 /* With z = w - center, the estimates at w sum to a constant + slope . z + curvature |z|^2 / 2,

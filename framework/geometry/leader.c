@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/snapshot.h"
+#include "geometry/part_facets.h"
 
 /* With a fresh factor, and unless drift is 1, Newton's method stops at this share of delta, and the
  * certificate pays for the rest. That often saves a quadrature. */
@@ -85,7 +86,9 @@ AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geomet
     ADABCO_TRY(create_metric(context, geometry, &chosen.metric, objective));
     ADABCO_TRY(objective_center(context, objective, chosen.start ? chosen.start : context->start));
     ADABCO_TRY(measure_start(context, self));
-    if (!objective->metric->factor->cheap && self->drift > 1) {
+    /* A sampled part's facets are tested against each fresh factor. */
+    const bool sampled_parts = barrier->traits.approximate && context->body->part_count > 0;
+    if (!objective->metric->factor->cheap && self->drift > 1 && !sampled_parts) {
         ADABCO_TRY(reuse_create(context, objective, self->drift, &chosen, &self->reuse));
     }
     objective->metric->seconds = 0; /* so far it was set-up */
@@ -109,6 +112,10 @@ AdabcoMetric *adabco_leader_metric(AdabcoLeader *leader) {
 /* A sampled Hessian's ellipsoid may cross a facet, so each facet is tested. */
 static AdabcoStatus test_facets(AdabcoContext *context, AdabcoLeader *self) {
     Factor *factor = self->objective.metric->factor;
+    if (context->body->part_count > 0) {
+        return limit_by_part_facets(context, self->objective.barrier, factor, self->objective.x,
+                                    &self->max_radius);
+    }
     if (!factor->operations->row_lengths || !adabco_body_has_facets(context->body)) {
         return ADABCO_OK;
     }

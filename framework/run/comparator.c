@@ -6,6 +6,7 @@
 #include "run/comparator.h"
 
 #include "core/context.h"
+#include "domains/sum_barrier.h"
 #include "run/comparator_step.h"
 
 #include <float.h>
@@ -217,7 +218,7 @@ static AdabcoStatus run_search(Search *search) {
     }
     ADABCO_TRY(adabco_allocated(search->scratch));
     memcpy(search->x, search->run->body->center, search->dim * sizeof(double));
-    ADABCO_TRY(adabco_barrier_create(search->scratch, search->run->body, "log", &search->barrier));
+    ADABCO_TRY(path_barrier_create(search->scratch, search->run->body, &search->barrier));
     search->nu = adabco_barrier_traits(search->barrier)->nu;
     return follow_path(search);
 }

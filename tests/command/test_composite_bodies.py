@@ -234,6 +234,7 @@ def test_fixed_coordinates_never_move(tmp_path, barrier):
 def test_large_bodies_need_no_dense_factor(tmp_path, domain):
     run = play(tmp_path, domain=domain, loss="linear", rounds=10, record={"every": 10})
     assert run["job"]["geometry"]["factor"] == "structured" and run["regret"][-1] > 0
+    assert run["comparator_gap"] < 1e-7
 
 
 @pytest.mark.parametrize(
@@ -318,6 +319,29 @@ def test_a_barriers_keys_reach_the_parts_that_have_them(path):
         assert archive["runs/000000"].attrs["approximate"]
     adabco("verify", path)
     assert "barrier.metod" in adabco("run", *job, "--force", "barrier.metod=exact", status=2).stderr
+
+
+def test_a_sampled_parts_ellipsoid_stays_inside(tmp_path):
+    barrier = {"kind": "entropic", "method": "sampled", "samples": 1024}
+    algorithm = {"kind": "saha-tewari", "step": 0.01, "radius": 0.99}
+    run = play(
+        tmp_path,
+        domain=product(ball(1), TRIANGLE),
+        barrier=barrier,
+        loss="linear",
+        algorithm=algorithm,
+        rounds=600,
+    )
+    assert (run["y"][:, 1:] @ np.transpose(TRIANGLE["A"]) < TRIANGLE["b"]).all()
+
+
+def test_a_products_eigenvectors_are_those_of_its_parts(tmp_path):
+    domain = product(box([0, 1, 0], [2, 1, 6]), simplex(2))
+    algorithm = {"kind": "scrible", "step": 1e-12, "radius": 0.5}
+    run = play(tmp_path, domain=domain, loss="linear", algorithm=algorithm, rounds=100)
+    steps = np.unique(abs(2 * (run["y"] - run["x"])).round(8), axis=0)
+    expected = np.array([[0, 0, 0, 0.5, 0.5], [0, 0, 3, 0, 0], [1, 0, 0, 0, 0]]) / np.sqrt(2)
+    np.testing.assert_allclose(steps, expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])

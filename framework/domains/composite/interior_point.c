@@ -149,7 +149,7 @@ static AdabcoStatus look_along_tangent(AdabcoContext *context, Search *search, d
         adabco_add_scaled(body->dim, search->newton.x, 1, search->shifts + k * body->dim,
                           search->point);
         ADABCO_TRY(adabco_barrier_gradient(context, &search->sum->parts[k], search->work));
-        *rise += adabco_dot(body->dim, search->work, search->velocity);
+        *rise += search->sum->multiples[k] * adabco_dot(body->dim, search->work, search->velocity);
         adabco_body_select(context, body->parts[k].body);
         *longest = fmin(*longest, adabco_body_chord(context, search->point, search->velocity));
         adabco_body_select(context, body);
@@ -195,8 +195,8 @@ static AdabcoStatus bring_parts_back(AdabcoContext *context, Search *search) {
 static AdabcoStatus search_from(AdabcoContext *context, double *x) {
     const AdabcoBody *body = context->body;
     Barrier *barrier = NULL;
-    ADABCO_TRY(adabco_barrier_create(context, body, "log", &barrier));
-    Search search = {.sum = barrier->state,
+    ADABCO_TRY(path_barrier_create(context, body, &barrier));
+    Search search = {.sum = barrier_as_sum(barrier),
                      .start = x,
                      .s = 1,
                      .shifts = adabco_doubles(context, body->part_count * body->dim),

@@ -2,6 +2,7 @@
 #ifndef DOMAINS_COMPOSITE_PARTS_H
 #define DOMAINS_COMPOSITE_PARTS_H
 
+#include "domains/domain.h"
 #include "domains/shape.h"
 
 /* The state of both domains. */

@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-enum { MOST_SOLVES = 5000, MOST_CHORDS = 300 };
+enum { MOST_SOLVES = 5000, MOST_CHORDS = 300, SMALL_DIM = 30 };
 
-static const double EXTENT_TOLERANCE = 1e-4;
+static const double EXTENT_TOLERANCE = 1e-4, QUICK_TOLERANCE = 3e-3;
 static const double EXTENT_BUDGET = 2e9; /* operations */
 static const double FORMULA_OPERATIONS =
     20; /* of a support function in closed form, a coordinate */
@@ -115,5 +115,52 @@ AdabcoStatus derived_inner_radius(AdabcoContext *context, double *radius) {
         sum += pow(fmin(forward, backward), -2);
     }
     *radius = fmax(*radius, 1 / sqrt(sum));
+    return ADABCO_OK;
+}
+
+static AdabcoStatus support_of_enclosure(AdabcoContext *context, const double *direction,
+                                         double *bound) {
+    const AdabcoBody *body = context->body;
+    double *radius = &body_of(context)->outer_radius, corner = 0;
+    const double *lower = NULL, *upper = NULL;
+    ADABCO_TRY(adabco_body_extent(context, &lower, &upper));
+    ADABCO_TRY(*radius > 0 ? ADABCO_OK : adabco_body_farthest(context, body->center, radius));
+    for (size_t i = 0; i < body->dim; i++) {
+        corner += direction[i] * ((direction[i] > 0 ? upper[i] : lower[i]) - body->center[i]);
+    }
+    *bound = fmin(corner, *radius * adabco_norm(body->dim, direction));
+    return ADABCO_OK;
+}
+
+static AdabcoStatus support_of_product(AdabcoContext *context, const double *direction,
+                                       double *bound) {
+    const AdabcoBody *body = context->body;
+    AdabcoStatus status = ADABCO_OK;
+    *bound = 0;
+    for (size_t k = 0; status == ADABCO_OK && k < body->part_count; k++) {
+        double own = 0;
+        adabco_body_select(context, body->parts[k].body);
+        status =
+            adabco_body_quick_support(context, direction + body->parts[k].coordinates.first, &own);
+        *bound += own;
+    }
+    adabco_body_select(context, body);
+    return status;
+}
+
+AdabcoStatus adabco_body_quick_support(AdabcoContext *context, const double *direction,
+                                       double *bound) {
+    const AdabcoBody *body = context->body;
+    const Factor *factor = body_of(context)->newton.factor;
+    if (body->support_cost == 0) {
+        ADABCO_TRY(adabco_body_support(context, direction, bound, NULL));
+    } else if (body->part_count > 0 && !body->intersects) {
+        return support_of_product(context, direction, bound);
+    } else if (!body->operations->support && factor && (factor->cheap || body->dim <= SMALL_DIM)) {
+        ADABCO_TRY(derived_support_within(context, direction, QUICK_TOLERANCE, bound, NULL));
+    } else {
+        return support_of_enclosure(context, direction, bound);
+    }
+    *bound -= adabco_dot(body->dim, direction, body->center);
     return ADABCO_OK;
 }

@@ -7,7 +7,6 @@
 #include <float.h>
 #include <string.h>
 
-static const double GROWTH = 12, CENTERED = 0.05;
 static const double SUPPORT_TOLERANCE = 1e-11, PROJECTION_TOLERANCE = 1e-10;
 
 typedef struct {
@@ -32,12 +31,12 @@ static AdabcoStatus maximize(AdabcoContext *owner, Body *body, void *argument) {
     const double dual_length = sqrt(fabs(adabco_dot(dim, pull, newton->step)));
     double rise = derived_outer_radius(body) * dual_length;
     newton->pull = pull;
-    newton->weight = 1 / dual_length;
-    for (bool close = !(rise > rounding);; newton->weight *= GROWTH) {
+    newton->weight = 0.1 / dual_length;
+    for (bool close = !(rise > rounding);;) {
         if (support->point) {
             memcpy(support->point, newton->x, dim * sizeof *pull);
         }
-        const AdabcoStatus status = close ? ADABCO_FAILED : newton_solve(owner, newton, CENTERED);
+        const AdabcoStatus status = close ? ADABCO_FAILED : newton_advance(owner, newton);
         if (status != ADABCO_OK) {
             support->bound = at_center + rise + rounding;
             return status == ADABCO_FAILED ? ADABCO_OK : status;
@@ -78,11 +77,11 @@ static AdabcoStatus approach(AdabcoContext *owner, Body *body, void *argument) {
     memcpy(newton->x, body->minimizer, bytes);
     newton->pull = NULL;
     newton->target = target;
-    newton->weight = 1 / area;
+    newton->weight = 0.1 / area;
+    newton->growth = 0;
     AdabcoStatus status = ADABCO_OK;
-    for (; status == ADABCO_OK && newton->weight * area * PROJECTION_TOLERANCE < GROWTH;
-         newton->weight *= GROWTH) {
-        status = newton_solve(owner, newton, CENTERED);
+    while (status == ADABCO_OK && newton->weight * area * PROJECTION_TOLERANCE < 1) {
+        status = newton_advance(owner, newton);
     }
     memcpy(target, newton->x, bytes);
     return status == ADABCO_FAILED ? ADABCO_OK : status;

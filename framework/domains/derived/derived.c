@@ -1,6 +1,7 @@
 #include "domains/derived/derived.h"
 
 #include "core/context.h"
+#include "domains/sum_barrier.h"
 
 #include <string.h>
 
@@ -53,7 +54,7 @@ AdabcoStatus derived_create(AdabcoContext *context, Body *self) {
     self->offset = adabco_doubles(context, body->dim);
     self->extent = extent_reserve(context, body->dim);
     Barrier *barrier = NULL;
-    ADABCO_TRY(adabco_barrier_create(context, body, "log", &barrier));
+    ADABCO_TRY(path_barrier_create(context, body, &barrier));
     ADABCO_TRY(newton_create(context, barrier, &self->newton));
     ADABCO_TRY(find_minimizer(context, self));
     const Factor *factor = self->newton.factor;

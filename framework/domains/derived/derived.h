@@ -12,6 +12,7 @@ typedef struct {
     AdabcoBody body;
     AdabcoContext *owner; /* the context that made it, which holds what is allocated later */
     double *work;         /* dim numbers */
+    double outer_radius;  /* about the centre; 0 until it is needed */
 
     /* Only for a body that lacks an operation. */
     Newton newton;

@@ -1,6 +1,10 @@
 #include "domains/derived/newton.h"
 
-enum { MOST_STEPS = 500, MOST_TRIALS = 60 };
+#include <string.h>
+
+enum { MOST_STEPS = 500, MOST_PATH_STEPS = 25, FEW_STEPS = 8, MOST_TRIALS = 60 };
+
+static const double NEAR_PATH = 0.05, LARGEST_GROWTH = 12, LEAST_GROWTH = 1.002;
 
 /* Below this decrement a whole step is safe, and squares the decrement. */
 static const double QUADRATIC_ZONE = 0.1;
@@ -12,6 +16,7 @@ AdabcoStatus newton_create(AdabcoContext *context, Barrier *barrier, Newton *new
                        .x = adabco_doubles(context, dim),
                        .gradient = adabco_doubles(context, dim),
                        .step = adabco_doubles(context, dim),
+                       .previous = adabco_doubles(context, dim),
                        .trial = adabco_doubles(context, dim)};
     return adabco_allocated(context);
 }
@@ -70,10 +75,10 @@ static AdabcoStatus take_step(AdabcoContext *context, Newton *self) {
     return adabco_fail(context, "no Newton step lowers the barrier");
 }
 
-AdabcoStatus newton_solve(AdabcoContext *context, Newton *self, double tolerance) {
+static AdabcoStatus solve(AdabcoContext *context, Newton *self, double tolerance, int most_steps) {
     ADABCO_TRY(evaluate(context, self, self->x));
     double previous = INFINITY;
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
+    for (self->steps = 0; self->steps < most_steps; self->steps++) {
         ADABCO_TRY(find_step(context, self));
         if (self->decrement <= tolerance ||
             (self->decrement < QUADRATIC_ZONE && self->decrement > previous / 2)) {
@@ -82,5 +87,27 @@ AdabcoStatus newton_solve(AdabcoContext *context, Newton *self, double tolerance
         previous = self->decrement < QUADRATIC_ZONE ? self->decrement : INFINITY;
         ADABCO_TRY(take_step(context, self));
     }
-    return adabco_fail(context, "Newton's method did not converge in %d steps", MOST_STEPS);
+    return adabco_fail(context, "Newton's method did not converge in %d steps", most_steps);
+}
+
+AdabcoStatus newton_solve(AdabcoContext *context, Newton *self, double tolerance) {
+    self->growth = 0;
+    return solve(context, self, tolerance, MOST_STEPS);
+}
+
+AdabcoStatus newton_advance(AdabcoContext *context, Newton *self) {
+    const double weight = self->weight;
+    const bool quick = self->steps <= FEW_STEPS;
+    self->growth = self->growth == 0 ? LARGEST_GROWTH
+                                     : fmin(pow(self->growth, quick ? 1.5 : 1), LARGEST_GROWTH);
+    memcpy(self->previous, self->x, self->dim * sizeof(double));
+    for (;;) {
+        self->weight = weight * self->growth;
+        const AdabcoStatus status = solve(context, self, NEAR_PATH, MOST_PATH_STEPS);
+        if (self->steps < MOST_PATH_STEPS || self->growth < LEAST_GROWTH) {
+            return status;
+        }
+        memcpy(self->x, self->previous, self->dim * sizeof(double));
+        self->growth = sqrt(self->growth);
+    }
 }

@@ -18,7 +18,10 @@ typedef struct {
     double decrement; /* at x: the gradient's length in the inverse Hessian's norm */
     Factor *factor;   /* of the Hessian at x */
 
-    double *gradient, *step, *trial;
+    int steps;     /* of the latest solve */
+    double growth; /* of the weight, in newton_advance; 0 at the start of a path */
+
+    double *gradient, *step, *trial, *previous;
 } Newton;
 
 /* For context->body. Every call must be given this context. */
@@ -28,5 +31,9 @@ AdabcoStatus newton_create(AdabcoContext *context, Barrier *barrier, Newton *new
  * leaves x loaded. ADABCO_OUTSIDE if x is not interior at the start. After ADABCO_FAILED, x is
  * still interior. */
 AdabcoStatus newton_solve(AdabcoContext *context, Newton *newton, double tolerance);
+
+/* From a point near the central path: raises the weight as far as a few steps can follow, and moves
+ * near the path again. */
+AdabcoStatus newton_advance(AdabcoContext *context, Newton *newton);
 
 #endif

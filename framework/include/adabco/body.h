@@ -106,6 +106,11 @@ void adabco_body_chords(const AdabcoContext *context, const double *x, const dou
 AdabcoStatus adabco_body_support(AdabcoContext *context, const double *direction, double *bound,
                                  double *point);
 
+/* A proven upper bound on direction . (x - center) over K, for a direction within the affine hull,
+ * at about the cost of a round. On a polytope it is that of a box and a ball around the body. */
+AdabcoStatus adabco_body_quick_support(AdabcoContext *context, const double *direction,
+                                       double *bound);
+
 /* A vector by its nonzero entries, in increasing order. Without `indices` it has them all. */
 typedef struct {
     size_t count;

@@ -61,8 +61,7 @@ static bool splits(const FactorRequest *request, const AdabcoMatrix *term, bool 
 }
 
 bool block_factor_serves(const FactorRequest *request) {
-    if (request->count == 0 || request->count > MOST_TERMS || request->spectrum ||
-        count_blocks(request) == 0) {
+    if (request->count == 0 || request->count > MOST_TERMS || count_blocks(request) == 0) {
         return false;
     }
     bool fits = !request->traced || splits(request, request->traced, true);
@@ -253,8 +252,48 @@ static AdabcoStatus sample(AdabcoContext *context, Factor *factor, size_t count,
     return ADABCO_OK;
 }
 
-static const FactorOperations operations = {
-    .compute = compute, .solve = solve, .trace = trace, .sample = sample};
+static double root_trace(const Factor *factor) {
+    const BlockFactor *self = (const BlockFactor *)factor;
+    double sum = 0;
+    for (const Block *block = self->blocks; block < self->blocks + self->count; block++) {
+        sum += block->factor->operations->root_trace
+                   ? block->factor->operations->root_trace(block->factor)
+                   : NAN;
+    }
+    return sum;
+}
+
+/* The eigenvectors are numbered block by block. */
+static void axis(const AdabcoContext *context, Factor *factor, size_t index, double *step,
+                 double *dual) {
+    const Block *block = ((const BlockFactor *)factor)->blocks;
+    for (; index >= factor_order(block->factor); block++) {
+        index -= factor_order(block->factor);
+    }
+    Factor *part = block->factor;
+    const FusedOperations *fused = part->operations->fused;
+    double *own_step = block->room, *own_dual = block->room + part->dim;
+    if (fused) {
+        part->unnormalized = false;
+        fused->draw_axis(part, index, 1);
+        fused->step(part, NULL, 1, own_step);
+        fused->dual(part, own_dual);
+        part->unnormalized = true;
+    } else {
+        part->operations->axis(context, part, index, own_step, own_dual);
+    }
+    memset(step, 0, factor->dim * sizeof *step);
+    memset(dual, 0, factor->dim * sizeof *dual);
+    coordinates_add(block->coordinates, 1, own_step, step);
+    coordinates_add(block->coordinates, 1, own_dual, dual);
+}
+
+static const FactorOperations operations = {.compute = compute,
+                                            .solve = solve,
+                                            .trace = trace,
+                                            .sample = sample,
+                                            .root_trace = root_trace,
+                                            .axis = axis};
 
 /* `matrices` has room for the block's terms and two more. */
 static FactorRequest block_request(const FactorRequest *request, size_t index,
