@@ -1,10 +1,13 @@
 """The user's own quadratic, linear losses from a file, the L2 term, shuffling and wealth."""
 
+import subprocess
+import time
+
 import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from harness import adabco
+from harness import adabco, command_line
 from scipy.optimize import minimize
 from single_runs import comparator_total, launch, play, refusal
 
@@ -122,6 +125,26 @@ def test_wealth_is_the_product_of_the_growths(tmp_path, keys):
     run = play(tmp_path, loss=loss)
     np.testing.assert_allclose(run["wealth"], (RATIOS * run["y"]).sum(1).cumprod(), rtol=1e-13)
     assert "wealth" in adabco("inspect", tmp_path / "out.h5").stdout
+
+
+@pytest.mark.parametrize("column", ["wealth", "path_length"])
+def test_running_totals_survive_an_interruption(tmp_path, column):
+    np.savetxt(tmp_path / "data", np.r_[RATIOS, 1 / RATIOS] ** 0.01)
+    portfolio = {"kind": "portfolio", "file": "data", "values": "relatives"}
+    loss = portfolio if column == "wealth" else {"time": "independent"}
+    job = {"loss": loss, "algorithm": {"kind": "fkm"}, "rounds": 3 * 10**6, "record": {}}
+    whole = play(tmp_path, **job)
+    process = subprocess.Popen(
+        command_line("run", tmp_path / "job.yaml", "-o", tmp_path / "cut.h5")
+    )
+    while process.poll() is None and not (tmp_path / "cut.h5").exists():
+        time.sleep(0.002)
+    time.sleep(0.03)
+    process.terminate()
+    assert process.wait() == 75
+    adabco("resume", tmp_path / "cut.h5")
+    with h5py.File(tmp_path / "cut.h5") as archive:
+        assert list(archive["runs/000000"][column]) == list(whole[column])
 
 
 def test_wealth_comes_back_from_beyond_the_range_of_numbers(tmp_path):

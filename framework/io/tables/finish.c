@@ -107,7 +107,7 @@ static AdabcoStatus skip_rows(AdabcoContext *context, const AdabcoDataSource *so
 static const char *value_name(AdabcoContext *context, const AdabcoData *data, size_t k) {
     return data->names && *data->names[k]
                ? data->names[k]
-               : context_format(context, "column %zu", data->places[k] + 1);
+               : context_format(context, "column %zu", (data->places ? data->places[k] : k) + 1);
 }
 
 static AdabcoStatus drop_assets(AdabcoContext *context, AdabcoData *data, const char **dropped) {

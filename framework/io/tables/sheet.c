@@ -19,7 +19,7 @@ static const char *trim(char *start, char *end) {
 /* A quote is special only at the start of a cell. Runs of spaces make one delimiter. */
 AdabcoStatus sheet_split(Sheet *sheet, Span text) {
     const char delimiter = sheet->delimiter = find_delimiter(text);
-    const char second = delimiter == ' ' ? '\t' : delimiter;
+    const char second = (char)(delimiter == ' ' ? '\t' : delimiter);
     const size_t lines = most_lines(text);
     size_t cells = lines, width = 0, line = 1;
     for (const char *at = text.start; at < text.end; at++) {
@@ -33,7 +33,7 @@ AdabcoStatus sheet_split(Sheet *sheet, Span text) {
     char *next = start;
     bool quoted = false;
     for (const char *at = text.start; at <= text.end; at++) {
-        const char c = at < text.end ? *at : '\n';
+        const char c = (char)(at < text.end ? *at : '\n');
         const bool ends = c == '\n' || (c == '\r' && (at + 1 == text.end || at[1] != '\n'));
         line += ends;
         if (c == '"' && quoted && at + 1 < text.end && at[1] == '"') {
