@@ -35,6 +35,15 @@ ADABCO_KERNEL static double dot(size_t count, const double *a, const double *b) 
     return sum_terms(false, count, a, b);
 }
 
+/* The last loop of sum_terms alone, which starts in half the time. */
+ADABCO_KERNEL static double short_dot(size_t count, const double *a, const double *b) {
+    double sum = 0;
+    for (size_t i = 0; i < count % 16; i++) {
+        sum += a[i] * b[i];
+    }
+    return sum;
+}
+
 ADABCO_KERNEL static double squared_distance(size_t count, const double *a, const double *b) {
     return sum_terms(true, count, a, b);
 }
@@ -114,6 +123,9 @@ static bool is_long(size_t count) {
 }
 
 double adabco_dot(size_t count, const double *a, const double *b) {
+    if (quarter_of(count) == 0) {
+        return short_dot(count, a, b);
+    }
     return is_long(count) ? share(DOT, count, a, b, 0, NULL) : dot(count, a, b);
 }
 

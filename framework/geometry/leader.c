@@ -35,6 +35,7 @@ static AdabcoStatus create_metric(AdabcoContext *context, const AdabcoGeometry *
     AdabcoMatrix terms[2];
     size_t count = 0;
     ADABCO_TRY(objective_terms(context, objective, 0, terms, &count));
+    terms[1] = objective->curvature.total;
     /* At the centre, symmetry may hide outer products that appear elsewhere. */
     const bool separable = context->body->lower && terms[0].rank == 0;
     const bool radial = context->body->form.scale > 0 && !terms[0].diagonal;

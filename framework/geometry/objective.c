@@ -115,9 +115,11 @@ AdabcoStatus objective_create(AdabcoContext *context, Barrier *barrier,
 AdabcoStatus objective_terms(AdabcoContext *context, const Objective *objective, double eta,
                              AdabcoMatrix terms[2], size_t *count) {
     terms[0] = (AdabcoMatrix){0};
-    terms[1] = objective->curvature.total;
-    terms[1].scale *= eta;
-    *count = terms[1].scale > 0 ? 2 : 1;
+    *count = eta * objective->curvature.total.scale > 0 ? 2 : 1;
+    if (*count == 2) {
+        terms[1] = objective->curvature.total;
+        terms[1].scale *= eta;
+    }
     return objective->barrier->type->hessian(context, objective->barrier->state, &terms[0]);
 }
 
@@ -266,16 +268,10 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
     return adabco_fail(context, "Newton's method did not reach the leader in %d steps", MOST_STEPS);
 }
 
-AdabcoStatus objective_minimize(AdabcoContext *context, Objective *objective, double eta,
-                                double tolerance) {
+/* Not inlined, so that a direct solve does not pay for its registers. */
+__attribute__((noinline)) static AdabcoStatus iterate(AdabcoContext *context, Objective *objective,
+                                                      double tolerance) {
     const Barrier *barrier = objective->barrier;
-    objective->eta = eta;
-    if (objective->method == METHOD_DIRECT) {
-        if (objective->curvature.form != CURVATURE_NONE) {
-            swap(&objective->x, &objective->spare);
-        }
-        ADABCO_TRY(objective_reload(context, objective));
-    }
     for (int resamples = 0;; resamples++) {
         if (objective->method != METHOD_DIRECT) {
             ADABCO_TRY(newton(context, objective, tolerance));
@@ -290,6 +286,19 @@ AdabcoStatus objective_minimize(AdabcoContext *context, Objective *objective, do
         objective->redraws++;
         ADABCO_TRY(objective_reload(context, objective));
     }
+}
+
+AdabcoStatus objective_minimize(AdabcoContext *context, Objective *objective, double eta,
+                                double tolerance) {
+    objective->eta = eta;
+    if (objective->method == METHOD_DIRECT) {
+        if (objective->curvature.form != CURVATURE_NONE) {
+            swap(&objective->x, &objective->spare);
+        }
+        ADABCO_TRY(objective_reload(context, objective));
+    }
+    const bool done = objective->method == METHOD_DIRECT && !objective->barrier->type->resample;
+    return done ? ADABCO_OK : iterate(context, objective, tolerance);
 }
 
 /* R(x) - grad R(start) . x is least at the start. */

@@ -41,7 +41,7 @@ typedef struct {
 AdabcoStatus objective_create(AdabcoContext *context, Barrier *barrier,
                               const AdabcoConstants *constants, Objective *objective);
 
-/* Hess R(x) and eta Q, at the current point. The second counts only if it is not 0. */
+/* Hess R(x) at the current point and, unless it is 0, eta Q. */
 AdabcoStatus objective_terms(AdabcoContext *context, const Objective *objective, double eta,
                              AdabcoMatrix terms[2], size_t *count);
 

@@ -148,6 +148,8 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
     self->comparator = adabco_doubles(context, context->body->dim);
     self->x = adabco_doubles(context, context->body->dim);
     self->y = adabco_doubles(context, context->body->dim);
+    self->feedback_size = 1;
+    self->feedback = adabco_doubles(context, self->feedback_size);
     self->gradient = adabco_doubles(context, context->body->dim);
     ADABCO_TRY(adabco_allocated(context));
     if (((const AdabcoAlgorithm *)algorithm)->feedback == ADABCO_GRADIENT &&
@@ -264,6 +266,11 @@ static AdabcoStatus describe_outcome(Experiment *self, Row *row) {
 /* Fills in the feedback, and gives the mean loss of the query's points. */
 static AdabcoStatus evaluate(Experiment *self, const AdabcoQuery *query, double *loss) {
     AdabcoContext *context = &self->problem->context;
+    if (self->learner.algorithm->feedback == ADABCO_ONE_VALUE) {
+        ADABCO_TRY(oracle_value(&self->oracle, query->y, loss));
+        *self->feedback = oracle_feedback(&self->oracle, self->learner.round + 1, 0, *loss);
+        return ADABCO_OK;
+    }
     if (query->count > self->feedback_size) {
         adabco_release(context, self->feedback);
         self->feedback_size = 2 * query->count;
@@ -279,7 +286,7 @@ static AdabcoStatus evaluate(Experiment *self, const AdabcoQuery *query, double 
             oracle_feedback(&self->oracle, self->learner.round + 1, (unsigned)k, value);
         sum += value;
     }
-    *loss = query->count == 1 ? sum : sum / (double)query->count;
+    *loss = sum / (double)query->count;
     self->queries += self->ready ? (double)query->count : 0;
     return ADABCO_OK;
 }

@@ -211,6 +211,11 @@ static AdabcoStatus check_turn(AdabcoLearner *learner, bool asked) {
 
 static AdabcoStatus check_query(AdabcoLearner *learner, AdabcoQuery *query) {
     const AdabcoFeedback kind = learner->algorithm->feedback;
+    if (kind == ADABCO_ONE_VALUE && query->x && query->y) {
+        query->second_y = NULL;
+        learner->points = query->count = 1;
+        return ADABCO_OK;
+    }
     if (kind != ADABCO_MANY_VALUES) {
         query->count = kind == ADABCO_TWO_VALUES ? 2 : 1;
     }

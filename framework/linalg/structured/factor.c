@@ -10,10 +10,8 @@
 #include <string.h>
 
 /* Makes room for a basis of `size` vectors. */
-static AdabcoStatus reserve(AdabcoContext *context, Structured *self, size_t size) {
-    if (size <= self->capacity) {
-        return ADABCO_OK;
-    }
+__attribute__((cold)) static AdabcoStatus reserve(AdabcoContext *context, Structured *self,
+                                                  size_t size) {
     AdabcoContext *owner = self->owner;
     adabco_release(owner, self->own_basis);
     adabco_release(owner, self->axes);
@@ -65,7 +63,7 @@ static void whiten(const Structured *self, const double *vector, double *out) {
     }
 }
 
-/* Extends the basis to span the whitened vector, and gives its coordinates. */
+/* Extends the basis to span the whitened vector, and adds its coordinates to those given. */
 static void extend_basis(Structured *self, const double *vector, double *coordinates) {
     const size_t dim = self->base.dim;
     double *next = self->own_basis + self->size * dim;
@@ -74,7 +72,6 @@ static void extend_basis(Structured *self, const double *vector, double *coordin
         whiten(self, vector, next);
         vector = next;
     }
-    memset(coordinates, 0, self->capacity * sizeof *coordinates);
     /* Gram-Schmidt, repeated once if it cancels; twice is enough (Kahan and Parlett). */
     for (int pass = 0; pass < 2; pass++) {
         double removed = 0;
@@ -112,6 +109,7 @@ static void take_outer_products(Structured *self, const AdabcoMatrix *terms, siz
     const double *free_part = self->coordinates + self->fixed;
     for (const AdabcoMatrix *term = terms; term < terms + count; term++) {
         for (size_t k = 0; k < term->rank; k++) {
+            memset(self->coordinates, 0, stride * sizeof *self->coordinates);
             extend_basis(self, term->vectors + k * dim, self->coordinates);
             for (size_t j = 0; j < self->size - self->fixed; j++) {
                 for (size_t i = j; i < self->size - self->fixed; i++) {
@@ -145,6 +143,21 @@ static bool diagonalize_core(Structured *self) {
     return definite;
 }
 
+/* Each returns whether M is positive definite. The second is for one outer product and no hull. */
+__attribute__((noinline)) static bool factor_core(Structured *self, const AdabcoMatrix *terms,
+                                                  size_t count) {
+    take_outer_products(self, terms, count);
+    return diagonalize_core(self);
+}
+
+static bool factor_one_product(Structured *self, const AdabcoMatrix *term) {
+    double length = 0;
+    extend_basis(self, term->vectors, &length);
+    self->axes[0] = 1;
+    self->stretches[0] = term->scale * term->weights[0] * length * length + 1;
+    return self->size == 0 || (self->stretches[0] > 0 && isfinite(self->stretches[0]));
+}
+
 static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const AdabcoMatrix *terms,
                             size_t count) {
     Structured *self = (Structured *)factor;
@@ -155,15 +168,17 @@ static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const Adabco
         }
         size += terms[k].rank;
     }
-    ADABCO_TRY(reserve(context, self, size));
+    if (size > self->capacity) {
+        ADABCO_TRY(reserve(context, self, size));
+    }
     take_diagonal(self, terms, count);
     bool definite = isfinite(self->root_squares);
     self->size = self->fixed = 0;
     self->basis = self->own_basis;
     self->basis_scale = 1;
     if (definite && size > 0) {
-        take_outer_products(self, terms, count);
-        definite = diagonalize_core(self);
+        definite = size == 1 && terms->rank == 1 ? factor_one_product(self, terms)
+                                                 : factor_core(self, terms, count);
     }
     if (!definite) {
         return adabco_fail(context, "the metric is not finite and positive definite");
@@ -176,8 +191,8 @@ static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const Adabco
     return ADABCO_OK;
 }
 
-void structured_power(const Structured *factor, double power, const double *coordinates,
-                      double *change) {
+void structured_core_power(const Structured *factor, double power, const double *coordinates,
+                           double *change) {
     const size_t fixed = factor->fixed;
     const size_t order = factor->size - fixed;
     for (size_t i = 0; i < factor->size; i++) {
@@ -185,10 +200,7 @@ void structured_power(const Structured *factor, double power, const double *coor
     }
     for (size_t k = 0; k < order; k++) {
         const double *axis = factor->axes + k * factor->capacity;
-        const double stretch = factor->stretches[k];
-        const double raised = power == -1 ? 1 / stretch
-                              : power < 0 ? 1 / sqrt(stretch)
-                                          : sqrt(stretch);
+        const double raised = raise_stretch(factor->stretches[k], power);
         double along = 0;
         for (size_t i = 0; i < order; i++) {
             along += axis[i] * coordinates[fixed + i];
@@ -237,8 +249,13 @@ static void solve(const AdabcoContext *context, Factor *factor, const double *b,
     whiten(self, x, x);
 }
 
+/* Next to a vertex the terms cancel, and rounding must not leave a negative trace. */
+static double keep_positive(double trace, double whole) {
+    return whole > 0 && trace < DBL_EPSILON * whole ? DBL_EPSILON * whole : trace;
+}
+
 /* tr(A^-1 W) for a diagonal W, with NULL for I. */
-static double diagonal_trace(Structured *self, const double *weights) {
+__attribute__((noinline)) static double weighted_trace(Structured *self, const double *weights) {
     const size_t dim = self->base.dim;
     const double square = self->scalar_root * self->scalar_root;
     double whole = self->root_squares;
@@ -271,8 +288,16 @@ static double diagonal_trace(Structured *self, const double *weights) {
             }
         }
     }
-    /* Next to a vertex the terms cancel, and rounding must not leave a negative trace. */
-    return whole > 0 && trace < DBL_EPSILON * whole ? DBL_EPSILON * whole : trace;
+    return keep_positive(trace, whole);
+}
+
+static double diagonal_trace(Structured *self, const double *weights) {
+    if (weights || self->fixed > 0 || self->size > (self->scalar ? 1 : 0)) {
+        return weighted_trace(self, weights);
+    }
+    const double square = self->scalar_root * self->scalar_root;
+    const double change = self->size ? (1 / self->stretches[0] - 1) * square : 0;
+    return keep_positive(self->root_squares + change, self->root_squares);
 }
 
 static AdabcoStatus trace(AdabcoContext *context, Factor *factor, const AdabcoMatrix *matrix,

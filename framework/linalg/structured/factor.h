@@ -4,6 +4,8 @@
 
 #include "linalg/factor.h"
 
+#include <math.h>
+
 /* A = D^(1/2) M D^(1/2), where M differs from I only on the span of a few orthonormal vectors, and
  * F = D^(-1/2) M^(-1/2). The first `fixed` vectors span the whitened normals of the hull, on which
  * every power of M is taken to be 0. */
@@ -33,8 +35,22 @@ typedef struct {
 } Structured;
 
 /* Coordinates, in the basis, of (M^power - I) z, from those of z. The power is -1, -1/2 or 1/2. */
-void structured_power(const Structured *factor, double power, const double *coordinates,
-                      double *change);
+void structured_core_power(const Structured *factor, double power, const double *coordinates,
+                           double *change);
+
+static inline double raise_stretch(double stretch, double power) {
+    return power == -1 ? 1 / stretch : power < 0 ? 1 / sqrt(stretch) : sqrt(stretch);
+}
+
+/* The same, at once for the box and the ball, where a whole round may take 200 nanoseconds. */
+static inline void structured_power(const Structured *factor, double power,
+                                    const double *coordinates, double *change) {
+    if (factor->size == 1 && factor->fixed == 0) {
+        change[0] = (raise_stretch(factor->stretches[0], power) - 1) * coordinates[0];
+    } else if (factor->size > 0) {
+        structured_core_power(factor, power, coordinates, change);
+    }
+}
 
 /* Whether the metric is diagonal, or a multiple of I plus rank one: the cases in which F is the
  * symmetric root, and its eigenvalues are known. */

@@ -22,14 +22,11 @@ typedef struct {
     uint64_t position;
 } Source;
 
-/* Returns the range's part of the squared length. */
-static inline double measure_pieces(const Source *source, AdabcoRandom *random, size_t range,
+/* Gives the range's part of the coordinates, and returns that of the squared length. */
+static inline double measure_pieces(const Source *source, AdabcoRandom *random, double *coordinates,
                                     size_t begin, size_t end) {
     const Structured *factor = source->factor;
-    double length = 0, *coordinates = factor->range_coordinates + range * factor->size;
-    for (size_t k = 0; k < factor->size; k++) {
-        coordinates[k] = 0;
-    }
+    double length = 0;
     for (size_t first = begin; first < end; first += PIECE) {
         const size_t count = piece_length(factor, first);
         double *piece = factor->direction + first;
@@ -39,7 +36,8 @@ static inline double measure_pieces(const Source *source, AdabcoRandom *random, 
         length += factor->base.unnormalized ? 0 : adabco_dot(count, piece, piece);
         for (size_t k = 0; k < factor->size; k++) {
             const double *vector = factor->basis + k * factor->base.dim + first;
-            coordinates[k] += factor->basis_scale * adabco_dot(count, vector, piece);
+            const double along = factor->basis_scale * adabco_dot(count, vector, piece);
+            coordinates[k] = first == begin ? along : coordinates[k] + along;
         }
     }
     return length;
@@ -52,20 +50,13 @@ static double measure_range(const void *arguments, size_t range, size_t first, s
     if (source->entries) {
         random = *source->random;
     }
-    return measure_pieces(source, &random, range, first, first + count);
+    double *coordinates = source->factor->range_coordinates + range * source->factor->size;
+    return measure_pieces(source, &random, coordinates, first, first + count);
 }
 
-/* Sets the squared length and the coordinates of the whole vector. */
-static void measure_all(Structured *factor, Source source) {
-    const size_t dim = factor->base.dim;
+static void measure_long(Structured *factor, const Source *source) {
     double lengths[ADABCO_MOST_RANGES];
-    size_t ranges = 1;
-    source.factor = factor;
-    if (dim < ADABCO_SHORTEST_SPLIT) {
-        lengths[0] = measure_pieces(&source, source.random, 0, 0, dim);
-    } else {
-        ranges = adabco_parallel_for(dim, measure_range, &source, lengths);
-    }
+    const size_t ranges = adabco_parallel_for(factor->base.dim, measure_range, source, lengths);
     factor->length = 0;
     for (size_t range = 0; range < ranges; range++) {
         factor->length += lengths[range];
@@ -73,6 +64,17 @@ static void measure_all(Structured *factor, Source source) {
             factor->coordinates[k] = (range ? factor->coordinates[k] : 0) +
                                      factor->range_coordinates[range * factor->size + k];
         }
+    }
+}
+
+/* Sets the squared length and the coordinates of the whole vector. */
+static inline void measure_all(Structured *factor, Source source) {
+    const size_t dim = factor->base.dim;
+    source.factor = factor;
+    if (dim < ADABCO_SHORTEST_SPLIT) {
+        factor->length = measure_pieces(&source, source.random, factor->coordinates, 0, dim);
+    } else {
+        measure_long(factor, &source);
     }
 }
 
@@ -98,12 +100,8 @@ static void replace_by_axis(Structured *factor) {
 }
 
 /* The length is that of the part within the hull. */
-static void end_measure(Structured *factor) {
+static void remove_normal_part(Structured *factor) {
     const size_t dim = factor->base.dim;
-    if (factor->base.unnormalized) {
-        factor->length = sqrt((double)(dim - factor->fixed));
-        return;
-    }
     const double normal_part = normal_squares(factor);
     factor->length -= normal_part;
     if (factor->length < 0.01 * normal_part) { /* the difference has cancelled */
@@ -115,6 +113,14 @@ static void end_measure(Structured *factor) {
         if (factor->length <= DBL_EPSILON * DBL_EPSILON * 100 * normal_part) {
             replace_by_axis(factor);
         }
+    }
+}
+
+static inline void end_measure(Structured *factor) {
+    if (factor->base.unnormalized) {
+        factor->length = (double)(factor->base.dim - factor->fixed);
+    } else if (factor->fixed > 0) {
+        remove_normal_part(factor);
     }
     factor->length = sqrt(factor->length);
 }
