@@ -17,6 +17,7 @@ enum {
 };
 
 static const double TOLERANCE = 4e-15; /* on violations, relative to the target's size */
+static const double SPARSE_BUDGET = 2e9; /* operations, past which the other method is far cheaper */
 static const double DEPENDENCE = 1e-11;
 
 struct Projection {
@@ -25,6 +26,11 @@ struct Projection {
     double *target, *x;
     double *normal, *rest, *along, *exchange;
     double tolerance, inner_radius;
+
+    /* On a sparse polytope, each failure doubles the wait before the method is tried again. */
+    struct {
+        uint64_t wait, left;
+    } kept;
 };
 
 AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
@@ -46,7 +52,9 @@ AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
 }
 
 void projection_visit(void *projection, AdabcoSnapshot *snapshot) {
-    active_set_visit(&((Projection *)projection)->set, snapshot);
+    Projection *self = projection;
+    active_set_visit(&self->set, snapshot);
+    ADABCO_KEEP(snapshot, self->kept);
 }
 
 static double distance_of(const Polytope *polytope, size_t facet) {
@@ -184,12 +192,14 @@ static bool solve(const AdabcoContext *context, Projection *self, double *gauge)
     }
     self->tolerance = TOLERANCE * size;
     restart(polytope, self);
+    double work = 0;
     for (size_t steps = 0; steps < 8 * steps_a_tolerance;) {
         *gauge = polytope_offset_gauge(context, polytope, self->x);
         list_violations(polytope, &self->set);
         size_t taken = 0, facet = 0;
         for (; taken < batch && take_violation(polytope, self->tolerance, &facet); taken++) {
-            if (!enforce(context, self, facet)) {
+            work += (double)dim * (8 * (double)self->set.count + 200);
+            if ((polytope->sparse && work > SPARSE_BUDGET) || !enforce(context, self, facet)) {
                 return false;
             }
             self->tolerance *= ++steps % steps_a_tolerance ? 1 : 4;
@@ -248,7 +258,13 @@ AdabcoStatus projection_apply(AdabcoContext *context, Projection *self, double s
         return adabco_fail(context, "the point to project onto the polytope is not finite");
     }
     double gauge = 0;
-    if (!solve(context, self, &gauge)) {
+    const bool waiting = self->kept.left > 0;
+    const bool solved = !waiting && solve(context, self, &gauge);
+    if (polytope->sparse) {
+        self->kept.wait = solved ? 0 : waiting ? self->kept.wait : 2 * self->kept.wait + 1;
+        self->kept.left = waiting ? self->kept.left - 1 : self->kept.wait;
+    }
+    if (!solved) {
         self->set.count = self->set.updates = 0;
         memcpy(self->x, self->target, dim * sizeof(double));
         ADABCO_TRY(polytope_project_afresh(context, polytope, self->x));
@@ -256,7 +272,12 @@ AdabcoStatus projection_apply(AdabcoContext *context, Projection *self, double s
     } else if (self->set.count == 0 && gauge <= 1 && !polytope->region.hull) {
         return ADABCO_OK;
     }
-    hull_flatten(polytope->region.hull, dim, self->x);
+    if (solved || !polytope->sparse) {
+        hull_flatten(polytope->region.hull, dim, self->x);
+    }
+    if (solved && polytope->sparse) { /* its thinnest slacks may feel the rounding of that */
+        gauge = polytope_offset_gauge(context, polytope, self->x);
+    }
     adabco_add_scaled(dim, polytope->center, shrink / fmax(gauge, 1), self->x, x);
     return ADABCO_OK;
 }

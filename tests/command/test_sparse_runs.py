@@ -47,6 +47,15 @@ def test_equalities_do_not_drift(tmp_path):
     assert run["regret"][-1] < 0.3 * run["standing_regret"][-1]
 
 
+def test_projections_stay_inside_a_badly_scaled_body(tmp_path):
+    model = awkward(1)[0]
+    job = {"domain": save(tmp_path / "model.h5", model), "loss": {"kind": "linear"}, "rounds": 60}
+    run = play(tmp_path, algorithm={"kind": "ogd"}, **job)
+    assert run["regret"][-1] < 0.9 * run["standing_regret"][-1]
+    assert (run["y"] > model["lb"] - 1e-9).all() and (run["y"] < model["ub"] + 1e-9).all()
+    assert abs(model["E"] @ run["y"].T - model["e"][:, None]).max() < 1e-7
+
+
 def algorithms():
     listing = adabco("list").stdout.split("Algorithms:\n")[1].split("\n\n")[0]
     return [line.split()[0] for line in listing.splitlines()]
