@@ -19,14 +19,19 @@ dependencies:
   - suitesparse
   - xxhash
   - gnuplot
-  # Only for the tests.
-  - cunit
+  # For the Python package.
   - python
-  - pytest
+  - cffi
   - h5py
-  - netcdf4
-  - mpmath
   - pandas
-  - pyyaml
   - scipy
   - xarray
+  # Only for the tests.
+  - cunit
+  - cxx-compiler
+  - pytest
+  - mpi4py
+  - mpmath
+  - netcdf4
+  - pip
+  - pyyaml

@@ -12,7 +12,7 @@ install(DIRECTORY framework/include/adabco TYPE INCLUDE)
 
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/adabco)
 write_basic_package_version_file(${generated}/adabco-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(EXPORT adabco NAMESPACE adabco:: FILE adabco-config.cmake DESTINATION ${package_directory})
 install(FILES ${generated}/adabco-config-version.cmake DESTINATION ${package_directory})
 
@@ -45,10 +45,11 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "A command and a C library that run AdaBCO and its rivals on convex bodies,\nover MPI ranks, into HDF5 archives.")
+    "A command, a C library and a Python package that run AdaBCO and its rivals on convex bodies,\nover MPI ranks, into HDF5 archives.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, python3-cffi, python3-numpy, \
+python3-scipy, python3-pandas, python3-xarray, python3-h5py")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libopenmpi-dev)
 include(CPack)

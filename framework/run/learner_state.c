@@ -85,3 +85,7 @@ AdabcoStatus adabco_learner_restore(AdabcoLearner *learner, const void *bytes, s
 bool adabco_learner_awaits_feedback(const AdabcoLearner *learner) {
     return learner->asked && !learner->broken;
 }
+
+bool adabco_learner_needs_horizon(const AdabcoLearner *learner) {
+    return !learner->algorithm->anytime;
+}

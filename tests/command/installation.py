@@ -22,6 +22,7 @@ def shell(script, directory, environment=None):
 def environment_for(prefix):
     additions = {
         "PATH": prefix / "bin",
+        "PYTHONPATH": prefix / "lib/python3/dist-packages",
         "CMAKE_PREFIX_PATH": prefix,
         "PKG_CONFIG_PATH": next(prefix.rglob("adabco.pc")).parent,
     }

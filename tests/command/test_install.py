@@ -64,9 +64,35 @@ def build_and_run_a_plugin(directory, environment):
     assert "barrier weighted-log" in shell(script, directory, environment)
 
 
+def run_python_example(directory, environment, python=sys.executable):
+    """The README's. It must find the installed package, and the minimum."""
+    example = re.findall(r"```python\n(.*?)```", (SOURCE / "README.md").read_text(), re.S)[0]
+    assert len(example.splitlines()) <= 10
+    checks = "assert np.abs(result.x - 0.3).max() < 0.05; print(adabco.__file__)"
+    (directory / "example.py").write_text(example + checks)
+    output = shell(f"{shlex.quote(str(python))} example.py", directory, environment)
+    assert "spsa" in output and Path(output.splitlines()[-1]).is_relative_to(directory.parent)
+
+
+def test_pip_installs_the_python_package_from_a_git_url(tmp_path):
+    for name in ("framework", "algorithms", "barriers", "losses"):
+        shutil.copytree(SOURCE / name, tmp_path / "copy" / name)
+    shutil.copy(SOURCE / "CMakeLists.txt", tmp_path / "copy")
+    script = f"""
+        git -C copy init -q && git -C copy add .
+        git -C copy -c user.name=test -c user.email=test@localhost commit -qm copy
+        {shlex.quote(sys.executable)} -m venv --system-site-packages venv
+        venv/bin/pip install --no-index "git+file://$PWD/copy#subdirectory=framework/python"
+        rm -rf copy
+    """
+    shell(script, tmp_path)
+    run_python_example(tmp_path, None, tmp_path / "venv/bin/python")
+
+
 def test_the_installed_command_runs_the_main_job_and_a_plugin(installed, tmp_path):
     run_main_job(tmp_path, installed)
     build_and_run_a_plugin(tmp_path, installed)
+    run_python_example(tmp_path, installed)
 
 
 @pytest.mark.parametrize(
@@ -106,6 +132,7 @@ def test_the_debian_package_works_where_it_is_unpacked(tmp_path):
     environment = environment_for(tmp_path / "root" / "usr")
     run_main_job(tmp_path, environment)
     build_and_run_a_plugin(tmp_path, environment)
+    run_python_example(tmp_path, environment)
 
 
 def test_no_installed_file_names_the_checkout(installed):

@@ -44,8 +44,9 @@ AdabcoStatus adabco_learner_report(AdabcoLearner *learner, AdabcoReport *report,
 /* The algorithm's own columns. Their values are those of the latest adabco_learner_report. */
 const AdabcoColumn *adabco_learner_columns(const AdabcoLearner *learner, size_t *count);
 
-/* Whether a round is open. */
+/* Whether a round is open, and whether the plays depend on the job's `rounds`. */
 bool adabco_learner_awaits_feedback(const AdabcoLearner *learner);
+bool adabco_learner_needs_horizon(const AdabcoLearner *learner);
 
 /* Between rounds, writes the learner's state and returns its size; with a capacity of 0, only the
  * size. It returns 0 in an open round, if the state does not fit, or if a module cannot save. */

@@ -1,0 +1,1 @@
+"""Losses, barriers, bodies and algorithms that are written in Python."""
