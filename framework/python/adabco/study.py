@@ -3,8 +3,8 @@ import functools
 import io
 import os
 import subprocess
+import sys
 import tempfile
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +33,7 @@ def option_words(name: str, value: Any) -> list[str]:
     ]
 
 
-def command(name: str, paths: tuple[Path, ...], **options: Any) -> str:
+def command(name: str, paths: tuple[Path, ...], quiet: bool = False, **options: Any) -> str:
     """Runs as a process of its own even under mpirun, where it would otherwise be a silent rank."""
     words = [word for option in options.items() for word in option_words(*option)]
     done = subprocess.run(
@@ -47,8 +47,8 @@ def command(name: str, paths: tuple[Path, ...], **options: Any) -> str:
     if done.returncode:
         kind = ValueError if done.returncode == 2 else RuntimeError
         raise kind(done.stderr.strip().removeprefix("adabco: "))
-    for line in done.stderr.splitlines():
-        warnings.warn(line.removeprefix("adabco: "), stacklevel=3)
+    if not quiet:
+        print(done.stderr, end="", file=sys.stderr)  # notes, such as on a winner at a grid's edge
     return done.stdout
 
 
@@ -66,12 +66,12 @@ class Figure:
     def __init__(self, paths: tuple[Path, ...], options: dict[str, Any]) -> None:
         self._paths, self._options = paths, options
         with tempfile.TemporaryDirectory() as folder:
-            self.save(Path(folder, "figure.svg"))
+            command("plot", paths, **options, output=Path(folder, "figure.svg"))
             self.svg = Path(folder, "figure.svg").read_text()
 
     def save(self, path: PathLike) -> None:
         """The name's ending chooses among .svg, .png, .pdf and .gp."""
-        command("plot", self._paths, **self._options, output=os.path.abspath(path))
+        command("plot", self._paths, **self._options, quiet=True, output=os.path.abspath(path))
 
     def _repr_svg_(self) -> str:
         return self.svg
