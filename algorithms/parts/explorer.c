@@ -114,10 +114,11 @@ static double test_chord(const AdabcoContext *context, AdabcoExplorer *self, uin
 AdabcoStatus adabco_explorer_play(AdabcoContext *context, AdabcoExplorer *explorer, uint64_t round,
                                   const AdabcoConstants *constants, double delta, double chance,
                                   AdabcoQuery *query) {
-    if (!(delta > 0 && chance > 0 && chance <= 1)) {
+    if (!(delta > 0 && delta < INFINITY && chance > 0 && chance <= 1)) {
         return adabco_fail(context, "cannot explore with radius %g and chance %g", delta, chance);
     }
-    explorer->delta = lesser(delta, adabco_explorer_max_radius(explorer));
+    explorer->delta =
+        explorer->reaches ? delta : lesser(delta, adabco_explorer_max_radius(explorer));
     explorer->beyond = explorer->delta > safe_radius(explorer) && !plays_corners(explorer);
     if (explorer->needs_corners && !plays_corners(explorer)) {
         explorer->kept.bias = NAN;

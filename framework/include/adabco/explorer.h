@@ -47,7 +47,8 @@ AdabcoStatus adabco_explorer_create(AdabcoContext *context, AdabcoGeometry *geom
                                     AdabcoExplorer **explorer);
 void adabco_explorer_visit(AdabcoExplorer *explorer, AdabcoSnapshot *snapshot);
 
-/* The largest delta that this round may have. */
+/* The largest delta for this round. With ADABCO_REACH_BODY a larger one is safe, but is often cut.
+ */
 double adabco_explorer_max_radius(const AdabcoExplorer *explorer);
 
 /* How far K typically extends along d, in the same units: 1 with ADABCO_REACH_DIKIN. A move
@@ -62,7 +63,7 @@ void adabco_explorer_forget_chords(AdabcoExplorer *explorer);
 AdabcoStatus adabco_explorer_price(AdabcoContext *context, AdabcoExplorer *explorer,
                                    const AdabcoConstants *constants, double *price);
 
-/* Draws u and fills in the query. delta must not depend on u, and is held to the largest radius.
+/* Draws u and fills in the query. delta must be finite, and must not depend on u.
  * A rule may instead play x itself and skip all these calls, if it does so at random; `chance` is
  * then the probability that this round had of exploring, and otherwise 1. */
 AdabcoStatus adabco_explorer_play(AdabcoContext *context, AdabcoExplorer *explorer, uint64_t round,
