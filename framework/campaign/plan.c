@@ -75,7 +75,7 @@ static AdabcoStatus fit(AdabcoContext *context, const Plan *plan, const Demand *
     for (;;) {
         const double needed = cost_memory(demand, *ranks);
         const double limit = memory_limit(context, plan->task_count, *ranks);
-        const AdabcoStatus sizes = cost_check_sizes(context, demand, *ranks);
+        const AdabcoStatus sizes = factor_check_sizes(context, &demand->factor, *ranks);
         if (needed <= limit && (sizes == ADABCO_OK || *ranks >= most)) {
             return sizes;
         }
@@ -84,7 +84,7 @@ static AdabcoStatus fit(AdabcoContext *context, const Plan *plan, const Demand *
                                  "a run in %zu dimensions needs about %.3g GB of memory a rank on "
                                  "%d rank%s, and %.3g GB is available; make it smaller, or give it "
                                  "more nodes and a larger ranks_per_run",
-                                 demand->dim, needed / 1e9, *ranks, *ranks == 1 ? "" : "s",
+                                 demand->factor.dim, needed / 1e9, *ranks, *ranks == 1 ? "" : "s",
                                  limit / 1e9);
         }
         /* The next size that leaves room for fewer teams, and few ranks over. */
@@ -96,7 +96,7 @@ static AdabcoStatus choose_ranks(AdabcoContext *context, const Plan *plan, const
                                  bool hypothetical, int *ranks) {
     if (demand->ranks_per_run == 0) {
         const double spare = fmax(1, floor(context->ranks / (double)plan->runs));
-        *ranks = (int)fmin(spare, cost_useful_ranks(demand));
+        *ranks = (int)fmin(spare, factor_useful_ranks(&demand->factor));
         return fit(context, plan, demand, context->ranks, ranks);
     }
     *ranks = (int)demand->ranks_per_run;
@@ -104,7 +104,7 @@ static AdabcoStatus choose_ranks(AdabcoContext *context, const Plan *plan, const
         return fit(context, plan, demand, *ranks, ranks);
     }
     return hypothetical
-               ? cost_check_sizes(context, demand, *ranks)
+               ? factor_check_sizes(context, &demand->factor, *ranks)
                : adabco_reject(context,
                                "ranks_per_run is %d, but the job has %d rank%s; start it "
                                "with mpirun -np %d",

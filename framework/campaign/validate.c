@@ -76,10 +76,11 @@ static AdabcoStatus guess_shape(AdabcoContext *context, AdabcoJob *job, const Ta
     Problem problem;
     const AdabcoStatus status = problem_open(&problem, selected, NULL, NULL, true);
     if (context_report(&problem.context, status, &context->error) == ADABCO_OK) {
+        const Demand demand = demand_of(&problem);
         const ExperimentFacts facts = {.dim = problem.size.dim,
                                        .intrinsic_dim = problem.size.dim,
                                        .has_regret = true,
-                                       .has_spectrum = demand_of(&problem).factor == FACTOR_EIGEN};
+                                       .has_spectrum = factor_would_have_spectrum(&demand.factor)};
         *note = (Note){task->run, shape_of(&problem, &facts, task->ranks), 0};
     }
     problem_close(&problem);

@@ -78,7 +78,7 @@ static AdabcoStatus find_axes(AdabcoContext *context, size_t dim, const double *
                               double *squares, double *directions, double *inverse) {
     Factor *factor = NULL;
     double *dual = adabco_doubles(context, dim);
-    ADABCO_TRY(factor_create(context, &(FactorRequest){.kind = FACTOR_EIGEN, .dim = dim}, &factor));
+    ADABCO_TRY(factor_create(context, &(FactorRequest){.dim = dim, .spectrum = true}, &factor));
     const AdabcoMatrix matrix = {.scale = 1, .dense = form};
     const AdabcoStatus status = factor->operations->compute(context, factor, &matrix, 1);
     if (status == ADABCO_FAILED) {

@@ -144,6 +144,7 @@ typedef struct {
  * `compute`, is that of the context given here. */
 AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor);
 FactorKind factor_choose(const FactorRequest *request);
+bool factor_would_be_dense(const FactorRequest *request);
 
 /* n, the dimension of the hull. */
 size_t factor_order(const Factor *factor);
@@ -152,26 +153,7 @@ size_t factor_order(const Factor *factor);
 void factor_solve_block(const AdabcoContext *context, Factor *factor, size_t count,
                         double *vectors);
 
-/* Diagonal plus low rank, with a positive diagonal and at most a few equalities: O(dim) work for a
- * fixed rank. */
-AdabcoStatus structured_factor_create(AdabcoContext *context, size_t dim, const Hull *hull,
-                                      Factor **factor);
-
-/* FACTOR_EIGEN or FACTOR_CHOLESKY: LAPACK on one rank, ScaLAPACK on more. */
-AdabcoStatus dense_factor_create(AdabcoContext *context, FactorKind kind, size_t dim,
-                                 const Hull *hull, Factor **factor);
-
-/* A diagonal plus the Gram matrix of sparse rows, with any number of sparse equalities. Its terms
- * may have the parts `identity`, `diagonal` and `rows`, the last being `facets`, which may be NULL.
- */
-AdabcoStatus sparse_factor_create(AdabcoContext *context, size_t dim, const Hull *hull,
-                                  const AdabcoRows *facets, Factor **factor);
-bool sparse_factor_takes(const AdabcoMatrix *term, const AdabcoRows *facets);
-
-/* The peak memory of a dense factor on each of `ranks` ranks. */
-double dense_factor_bytes(FactorKind kind, size_t dim, int ranks);
-
-/* Refuses a dense factor whose sizes would overflow the libraries' integers on `ranks` ranks. */
-AdabcoStatus dense_factor_check(AdabcoContext *context, FactorKind kind, size_t n, int ranks);
+/* The name and revision of the rules that a kind follows, for the archive. NULL for none. */
+const char *factor_rules(FactorKind kind, unsigned *revision);
 
 #endif

@@ -1,14 +1,16 @@
 /* The choice of a factor. */
-#include "linalg/factor.h"
-
-#include "linalg/blocks/factor.h"
-#include "linalg/kronecker/factor.h"
-
 #include "core/context.h"
+#include "linalg/blocks/factor.h"
+#include "linalg/kinds.h"
+#include "linalg/kronecker/factor.h"
 #include "linalg/sparse/hull.h"
 
 /* Each equality adds a vector to a structured factor. */
 enum { MOST_STRUCTURED_EQUALITIES = 16 };
+
+/* Raise one, once a release, when that factor or its reuse would give the same job other numbers.
+ */
+enum { STRUCTURED_REVISION = 0, DENSE_REVISION = 0, SPARSE_REVISION = 0 };
 
 const char *const factor_kind_names[] = {"auto", "structured", "eigen", "cholesky", "sparse", NULL};
 
@@ -66,6 +68,24 @@ FactorKind factor_choose(const FactorRequest *request) {
         return FACTOR_STRUCTURED;
     }
     return request->spectrum || request->symmetric ? FACTOR_EIGEN : FACTOR_CHOLESKY;
+}
+
+static bool is_dense(FactorKind kind) {
+    return kind == FACTOR_EIGEN || kind == FACTOR_CHOLESKY;
+}
+
+bool factor_would_be_dense(const FactorRequest *request) {
+    return is_dense(factor_choose(request));
+}
+
+const char *factor_rules(FactorKind kind, unsigned *revision) {
+    *revision = is_dense(kind)          ? DENSE_REVISION
+                : kind == FACTOR_SPARSE ? SPARSE_REVISION
+                                        : STRUCTURED_REVISION;
+    return kind == FACTOR_AUTO     ? NULL
+           : is_dense(kind)        ? "dense_factor"
+           : kind == FACTOR_SPARSE ? "sparse_factor"
+                                   : "structured_factor";
 }
 
 AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor) {

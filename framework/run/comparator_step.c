@@ -26,11 +26,10 @@ static AdabcoStatus factor_terms(AdabcoContext *context, StepSolver *solver,
     FactorRequest request = request_for(body, terms, count);
     for (size_t k = 0; k < count; k++) {
         if (terms[k].rank > 0 && (body->dim <= SMALL_DIM || body->dim <= terms[k].rank)) {
-            request.kind = FACTOR_CHOLESKY;
+            request.count = 0; /* any matrix */
         }
     }
-    Factor **kept =
-        factor_choose(&request) == FACTOR_CHOLESKY ? &solver->dense : &solver->structured;
+    Factor **kept = factor_would_be_dense(&request) ? &solver->dense : &solver->structured;
     if (!*kept) {
         ADABCO_TRY(factor_create(context, &request, kept));
         (*kept)->best_effort = true;

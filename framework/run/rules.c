@@ -17,12 +17,6 @@ enum { SEEDED_POINTS_REVISION = 1 };
 /* Runs that use a barrier: sampling, mirror descent, the leader and the certificate. */
 enum { GEOMETRY_REVISION = 0 };
 
-/* Those of them with a structured factor. */
-enum { STRUCTURED_FACTOR_REVISION = 0 };
-
-/* Those of them with an eigen or Cholesky factor, its reuse included. */
-enum { DENSE_FACTOR_REVISION = 0 };
-
 Revisions problem_revisions(const Problem *problem) {
     Revisions revisions = {0};
     const bool geometric =
@@ -33,7 +27,8 @@ Revisions problem_revisions(const Problem *problem) {
         }
     }
     const AdabcoLoss *loss = (const AdabcoLoss *)problem->modules[KIND_LOSS];
-    const int factor = geometric ? problem->settings.factor : FACTOR_AUTO;
+    unsigned factor_revision = 0;
+    const char *factor = factor_rules((FactorKind)problem->settings.factor, &factor_revision);
     const struct {
         const char *name;
         unsigned revision;
@@ -43,9 +38,7 @@ Revisions problem_revisions(const Problem *problem) {
                  {"seeded_points", SEEDED_POINTS_REVISION,
                   loss && loss->least && loss->account && problem->context.body->support_cost > 0},
                  {"geometry", GEOMETRY_REVISION, geometric},
-                 {"structured_factor", STRUCTURED_FACTOR_REVISION, factor == FACTOR_STRUCTURED},
-                 {"dense_factor", DENSE_FACTOR_REVISION,
-                  factor == FACTOR_EIGEN || factor == FACTOR_CHOLESKY}};
+                 {factor, factor_revision, geometric && factor}};
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         if (rules[i].followed) {
             revisions_add(&revisions, rules[i].name, rules[i].revision);

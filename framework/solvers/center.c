@@ -121,7 +121,7 @@ static AdabcoStatus iterate(AdabcoContext *context, Newton *newton) {
 
 static AdabcoStatus solve(AdabcoContext *context, Region region, Newton *newton,
                           CenterAccuracy *accuracy) {
-    ADABCO_TRY(gram_create(context, region, FACTOR_CHOLESKY, &newton->gram));
+    ADABCO_TRY(gram_create(context, region, false, &newton->gram));
     ADABCO_TRY(iterate(context, newton));
     ADABCO_TRY(reload_slacks(context, newton));
     accuracy->decrement = drift(newton) * newton_step(context, newton);

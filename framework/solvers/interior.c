@@ -21,7 +21,7 @@ AdabcoStatus interior_create(AdabcoContext *context, Region region, Interior *so
                          .correction = adabco_doubles(context, region.dim),
                          .curved = adabco_doubles(context, region.dim),
                          .products = adabco_doubles(context, region.count)};
-    return gram_create(context, region, FACTOR_CHOLESKY, &solver->gram);
+    return gram_create(context, region, false, &solver->gram);
 }
 
 /* out = target - Q x - the sum of duals[i] a_i */

@@ -6,14 +6,16 @@
 
 static const double LEAST_RIDGE = 1e-15, LARGEST_RIDGE = 1e-6;
 
-AdabcoStatus gram_create(AdabcoContext *context, Region region, FactorKind kind, Gram *gram) {
+AdabcoStatus gram_create(AdabcoContext *context, Region region, bool spectrum, Gram *gram) {
     *gram = (Gram){.region = region,
                    .weights = adabco_doubles(context, region.count),
                    .diagonal = adabco_doubles(context, region.dim),
                    .row = adabco_doubles(context, region.dim),
                    .products = adabco_doubles(context, region.count)};
     ADABCO_TRY(adabco_allocated(context));
-    return dense_factor_create(context, kind, region.dim, region.hull, &gram->factor);
+    return factor_create(
+        context, &(FactorRequest){.dim = region.dim, .hull = region.hull, .spectrum = spectrum},
+        &gram->factor);
 }
 
 void gram_weigh_slacks(Gram *gram, const double *slacks) {

@@ -21,7 +21,8 @@ typedef struct {
     double *diagonal, *row, *products;
 } Gram;
 
-AdabcoStatus gram_create(AdabcoContext *context, Region region, FactorKind kind, Gram *gram);
+/* With `spectrum`, the factor has its eigenvalues and eigenvectors. */
+AdabcoStatus gram_create(AdabcoContext *context, Region region, bool spectrum, Gram *gram);
 
 /* weights[i] = 1 / slacks[i]^2, which gives the Hessian of the log barrier. */
 void gram_weigh_slacks(Gram *gram, const double *slacks);

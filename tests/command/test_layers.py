@@ -48,3 +48,9 @@ def test_modules_see_only_the_public_headers():
     for folder in ("algorithms", "barriers", "losses"):
         for user, used in includes(SOURCE / folder):
             assert used.is_relative_to(SOURCE / folder) or layer(used) == 0, (user, used)
+
+
+def test_only_linalg_names_a_kind_of_factor():
+    kinds = re.compile(r"\bFACTOR_(AUTO|STRUCTURED|EIGEN|CHOLESKY|SPARSE)\b|linalg/kinds.h")
+    naming = [path for path in FRAMEWORK.rglob("*.[ch]") if kinds.search(path.read_text())]
+    assert {path.relative_to(FRAMEWORK).parts[0] for path in naming} == {"linalg"}

@@ -1,7 +1,7 @@
 /* The dense factors against products that are formed entry by entry in long double. */
 #include "core/group.h"
 #include "linalg/dense/sum.h"
-#include "linalg/factor.h"
+#include "linalg/kinds.h"
 #include "linalg/rows.h"
 #include "support/suite.h"
 

@@ -1,6 +1,6 @@
 /* Factors where the true answer is 0, or the draw is degenerate. */
 #include "core/context.h"
-#include "linalg/factor.h"
+#include "linalg/kinds.h"
 #include "support/suite.h"
 
 #include <adabco/kernel.h>

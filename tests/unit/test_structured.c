@@ -1,5 +1,5 @@
 /* The structured factor against plain products with the matrix that it was given. */
-#include "linalg/factor.h"
+#include "linalg/kinds.h"
 #include "support/suite.h"
 
 #include <adabco/kernel.h>

@@ -144,7 +144,7 @@ static AdabcoStatus longest_axis(AdabcoContext *context, const Polytope *polytop
     const size_t n = context->body->intrinsic_dim;
     double *axes = adabco_doubles(context, n);
     Gram gram;
-    ADABCO_TRY(gram_create(context, polytope->region, FACTOR_EIGEN, &gram));
+    ADABCO_TRY(gram_create(context, polytope->region, true, &gram));
     gram_weigh_slacks(&gram, polytope->slacks);
     const AdabcoStatus status = gram_factor(context, &gram);
     *length = INFINITY;
@@ -211,7 +211,7 @@ static AdabcoStatus run(AdabcoContext *context, Polytope *polytope) {
     Workspace work = {.polytope = polytope,
                       .panel = adabco_doubles(context, PANEL_WIDTH * region->dim),
                       .with_pairs = m * m * ((double)region->dim + 50) <= PAIR_BUDGET};
-    ADABCO_TRY(gram_create(context, *region, FACTOR_CHOLESKY, &work.gram));
+    ADABCO_TRY(gram_create(context, *region, false, &work.gram));
     gram_weigh_slacks(&work.gram, polytope->slacks);
     ADABCO_TRY(gram_factor(context, &work.gram));
     if (work.with_pairs) {

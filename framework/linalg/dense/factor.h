@@ -4,7 +4,7 @@
 #define LINALG_DENSE_FACTOR_H
 
 #include "linalg/dense/decompose.h"
-#include "linalg/factor.h"
+#include "linalg/kinds.h"
 
 typedef struct {
     Factor base;

@@ -2,6 +2,7 @@
  * metric is then diagonal in z = (x, those variables), and every operation is a projection onto the
  * null space of the scaled equations. No root of the metric is formed: the projection of a standard
  * normal vector, at length 1 and scaled back, has the law of F u. */
+#include "linalg/kinds.h"
 #include "linalg/sparse/sampling.h"
 
 #include "core/context.h"

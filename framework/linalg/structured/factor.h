@@ -2,7 +2,7 @@
 #ifndef LINALG_STRUCTURED_FACTOR_H
 #define LINALG_STRUCTURED_FACTOR_H
 
-#include "linalg/factor.h"
+#include "linalg/kinds.h"
 
 #include <math.h>
 
