@@ -19,6 +19,7 @@ struct AdabcoRows {
     double *values;     /* row after row */
     size_t *starts;     /* of each held row in `values` and `columns`; NULL for dense rows */
     uint32_t *columns;
+    bool single;  /* each held row has one entry */
     double *work; /* CHUNK x PANEL_WIDTH */
 };
 
@@ -51,6 +52,7 @@ static AdabcoStatus store_sparse(AdabcoContext *context, const Reader *reader, s
     rows->columns = adabco_allocate(context, nonzeros, sizeof *rows->columns);
     rows->starts = adabco_allocate(context, rows->held + 1, sizeof *rows->starts);
     ADABCO_TRY(adabco_allocated(context));
+    rows->single = true;
     for (size_t i = 0; i < rows->held; i++) {
         const size_t entries = read_held_row(reader, rows, i), start = rows->starts[i];
         for (size_t k = 0; k < entries; k++) {
@@ -58,6 +60,7 @@ static AdabcoStatus store_sparse(AdabcoContext *context, const Reader *reader, s
             rows->values[start + k] = reader->values[k];
         }
         rows->starts[i + 1] = start + entries;
+        rows->single &= entries == 1;
     }
     return ADABCO_OK;
 }
@@ -151,7 +154,10 @@ static void multiply(const AdabcoRows *rows, size_t from, size_t count, size_t h
     }
     for (size_t j = 0; j < width; j++) {
         const double *vector = vectors + j * rows->dim;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; rows->single && i < count; i++) {
+            out[i + j * stride] = rows->values[from + i] * vector[rows->columns[from + i]];
+        }
+        for (size_t i = 0; !rows->single && i < count; i++) {
             double sum = 0;
             for (size_t k = rows->starts[from + i]; k < rows->starts[from + i + 1]; k++) {
                 sum += rows->values[k] * vector[rows->columns[k]];

@@ -17,7 +17,8 @@ enum {
 };
 
 static const double TOLERANCE = 4e-15; /* on violations, relative to the target's size */
-static const double SPARSE_BUDGET = 2e9; /* operations, past which the other method is far cheaper */
+static const double SPARSE_BUDGET =
+    2e9; /* operations, past which the other method is far cheaper */
 static const double DEPENDENCE = 1e-11;
 
 struct Projection {

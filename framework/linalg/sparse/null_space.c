@@ -82,8 +82,16 @@ AdabcoStatus null_space_refactor(NullSpace *space) {
 }
 
 AdabcoStatus null_space_factor(NullSpace *space) {
+    const bool first = !space->plain.values;
     space->normal = NULL;
-    return null_space_refactor(space);
+    ADABCO_TRY(null_space_refactor(space));
+    if (first && space->normal == &space->rewritten) {
+        normal_release(space->context, &space->plain);
+        space->plain = space->rewritten;
+        space->rewritten = (NormalEquations){0};
+        space->normal = &space->plain;
+    }
+    return ADABCO_OK;
 }
 
 static void project(const NullSpace *space, size_t lanes, bool with_targets, double *x) {

@@ -25,8 +25,9 @@ typedef struct {
 /* It keeps both pointers. */
 AdabcoStatus null_space_create(AdabcoContext *context, const Equations *given, NullSpace *space);
 
-/* Factors the given rows, or rewritten ones if those are nearly dependent at these scales. The
- * result depends on the scales alone. */
+/* Factors the given rows, or rewritten ones if those are nearly dependent at these scales. Later
+ * calls start from the rows that the first one used. So the result depends on these scales and the
+ * first ones alone, and a resumed run gets the same bits. */
 AdabcoStatus null_space_factor(NullSpace *space);
 
 /* The same, but it first tries the rows that served last time. */
