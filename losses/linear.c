@@ -159,7 +159,16 @@ static AdabcoStatus gradient(AdabcoContext *context, void *state, const double *
 
 static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, double smoothing,
                           AdabcoTotal *out) {
-    return linear_model_total(context, &((Linear *)state)->rows, x, smoothing, out);
+    Linear *linear = state;
+    Sequence *sequence = &linear->sequence;
+    if (linear->rows.link) {
+        return linear_model_total(context, &linear->rows, x, smoothing, out);
+    }
+    ADABCO_TRY(sequence_mean(context, sequence, out->gradient));
+    adabco_scale(sequence->dim, sequence->mass, out->gradient, out->gradient);
+    out->value = out->minorant = adabco_dot(sequence->dim, out->gradient, x);
+    out->hessian = (AdabcoMatrix){0};
+    return ADABCO_OK;
 }
 
 /* Without an l2 term, the total of a file's rows is linear too. */

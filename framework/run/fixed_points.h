@@ -3,6 +3,7 @@
 #ifndef RUN_FIXED_POINTS_H
 #define RUN_FIXED_POINTS_H
 
+#include "core/sum.h"
 #include "run/oracle.h"
 
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
     double *sum, *mean;
     double first_loss;
     double standing_regret; /* the sum of f_t(x_1) - f_t(x*) */
-    double simple_regret;   /* f(mean iterate) - f(x*), for a fixed loss */
+    double simple_regret;   /* f(mean iterate) - f(x*); a changing f is averaged over the run */
+    CompensatedSum comparator_total; /* of a changing loss */
 } FixedPoints;
 
 /* Declares the columns `standing_regret` and `simple_regret`, where they apply. */

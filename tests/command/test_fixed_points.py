@@ -35,7 +35,31 @@ def test_standing_still_is_what_the_center_algorithm_does(path, loss):
     run = only_run(path, loss, "domain.dim=4", "algorithm.kind=adabco-lipschitz")
     still = only_run(path.with_name("still.h5"), loss, "domain.dim=4", "algorithm.kind=center")
     np.testing.assert_allclose(run["standing_regret"], still["regret"], atol=1e-9)
-    assert "simple_regret" not in run
+
+
+def test_the_simple_regret_of_data_is_that_of_their_mean_loss(path):
+    rows = np.random.default_rng(1).normal(size=(25, 4))
+    np.savetxt(path.parent / "rows.csv", rows, delimiter=",", header="a,b,c,y", comments="")
+    keys = ["loss.kind=squared", f"loss.file={path.parent}/rows.csv", "loss.l2=0.1", "loss.scale=3"]
+    run = only_run(path, *keys, "loss.offset=7", "record.every=20")
+    met = rows[np.arange(60) % 25]
+
+    def loss(x):
+        return 1.5 * (np.mean((met[:, :3] @ x - met[:, 3]) ** 2) + 0.1 * x @ x)
+
+    expected = loss(run["mean_iterate"]) - loss(run["comparator"])
+    assert run["simple_regret"][-1] == pytest.approx(expected)
+    assert np.isnan(run["simple_regret"][:-1]).all()
+
+
+@pytest.mark.parametrize("time", ["drifting", "bursts"])
+@pytest.mark.parametrize("kind", ["linear", "quadratic", "absolute", "max-affine"])
+def test_the_simple_regret_of_a_changing_loss_is_that_of_standing_at_the_mean(path, kind, time):
+    keys = [f"loss={{kind: {kind}, time: {time}}}", "domain.dim=3"]
+    run = only_run(path, *keys)
+    start = f"start={run['mean_iterate'].tolist()}"
+    still = only_run(path.with_name("still.h5"), *keys, "algorithm=ogd", start)
+    assert 60 * run["simple_regret"][-1] == pytest.approx(still["standing_regret"][-1])
 
 
 def test_a_reactive_loss_is_scored_as_it_was_played(path):
