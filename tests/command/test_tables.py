@@ -101,9 +101,27 @@ def test_latex_rounds_to_the_margins_second_digit(sweep):
         )
 
 
-@pytest.mark.skipif(
+needs_latex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="LaTeX is not installed"
 )
+
+
+@needs_latex
+def test_a_tuned_table_with_differences_and_exponents_fits_an_article(path):
+    grid = "sweep.algorithm=[adabco-auto, {kind: fkm, sweep: {step: [0.0003, 0.003]}}]"
+    swept = ["sweep.loss.kind=[quadratic, absolute]", "sweep.rounds=[250, 1000]", grid]
+    make(path, "replicates=6", "domain={kind: ball, dim: 2}", "loss.noise=0.05", *swept)
+    adabco("inspect", path, "--best=algorithm.step", "--against=fkm", "-o", path.parent / "t.tex")
+    (path.parent / "paper.tex").write_text(
+        r"\documentclass{article}\begin{document}\noindent\input{t}\end{document}"
+    )
+    log = subprocess.check_output(
+        ["pdflatex", "-halt-on-error", "paper"], cwd=path.parent, stdin=subprocess.DEVNULL
+    )
+    assert b"Overfull" not in log and "exponent" in (path.parent / "t.tex").read_text()
+
+
+@needs_latex
 def test_users_text_stays_text_in_latex(tmp_path):
     label = r"[a] \input{x} 5% $1 #2 <b|c> & d--e η"
     table = tmp_path / "table.tex"

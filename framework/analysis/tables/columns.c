@@ -63,6 +63,9 @@ static AdabcoStatus add_result(AdabcoContext *context, Table *table, size_t resu
         column.audience =
             study->configurations[row].stored->shape.facts.has_regret ? column.audience : FOR_PAPER;
     }
+    if (result == RESULT_RELATIVE_REGRET && table->report->reference) {
+        column.audience = FOR_TERMINAL; /* a page has room for one comparison */
+    }
     Estimate *cells = NULL;
     ADABCO_TRY(add_column(context, table, column, &cells));
     for (size_t row = 0; row < study->count; row++) {

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* More seldom fit the text width of the article class. */
+enum { MOST_FULL_SIZE_COLUMNS = 5 };
+
 /* Greek letters are not set up as text in pdfLaTeX. These are U+03B1 to U+03C9. */
 static const char *const greek[] = {
     "\\alpha",  "\\beta", "\\gamma", "\\delta",    "\\varepsilon", "\\zeta", "\\eta",
@@ -73,62 +76,70 @@ static void write_estimate(const Column *column, const Estimate *cell, FILE *str
     fputs(percent ? "\\%$" : "$", stream);
 }
 
-static void write_headings(const Table *table, FILE *stream) {
-    const Study *study = table->report->study;
-    fputs("\\begin{tabular}{", stream);
-    for (size_t i = 0; i < study->keys.count + 1 + table->count; i++) {
-        fputc(i < study->keys.count ? 'l' : 'r', stream);
-    }
-    fputs("}\n\\hline\n", stream);
-    for (size_t k = 0; k < study->keys.count; k++) {
-        fputs("& ", stream);
-    }
-    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
-        fputs("& ", stream);
-        write_escaped(column->above, stream);
-        fputc(' ', stream);
-    }
-    fputs("\\\\\n", stream);
-    for (size_t k = 0; k < study->keys.count; k++) {
-        write_escaped(study_word(study, study->keys.items[k].name), stream);
-        fputs(" & ", stream);
-    }
-    fputs("runs", stream);
-    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
-        fputs(" & ", stream);
-        write_escaped(column->heading, stream);
-    }
-    fputs(" \\\\\n\\hline\n", stream);
-}
+typedef struct {
+    const Table *table;
+    const char ***keys; /* the cells of each key */
+    const char **runs;
+    bool same_runs; /* then their number is a footnote */
+    size_t columns;
+} Layout;
 
-static AdabcoStatus write_row(AdabcoContext *context, const Table *table, const char **const *keys,
-                              size_t row, FILE *stream) {
+/* A key such as loss.kind takes both lines, as the results' headings do. */
+static AdabcoStatus write_headings(AdabcoContext *context, const Layout *layout, bool above,
+                                   FILE *stream) {
+    const Table *table = layout->table;
     const Study *study = table->report->study;
-    for (size_t k = 0; k < study->keys.count; k++) {
-        write_escaped(keys[k][row], stream);
-        fputs(*keys[k][row] ? "" : "--", stream);
-        fputs(entries_find(&study->configurations[row].edges, study->keys.items[k].name)
-                  ? "$^\\dagger$ & "
-                  : " & ",
-              stream);
+    const char *separator = "";
+    for (size_t k = 0; k < study->keys.count; k++, separator = " & ") {
+        const char *key = study->keys.items[k].name, *word = study_word(study, key);
+        const char *dot = strcmp(word, key) == 0 ? strrchr(word, '.') : NULL;
+        const char *upper = context_format(context, "%.*s", dot ? (int)(dot - word) : 0, word);
+        ADABCO_TRY(adabco_allocated(context));
+        fputs(separator, stream);
+        write_escaped(above ? upper : dot ? dot + 1 : word, stream);
     }
-    const char *runs = runs_cell(context, &table->report->summaries[row]);
-    ADABCO_TRY(adabco_allocated(context));
-    fputs(runs, stream);
-    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
-        fputs(" & ", stream);
-        write_estimate(column, &column->cells[row], stream);
+    if (!layout->same_runs) {
+        fprintf(stream, "%s%s", separator, above ? "" : "runs");
+        separator = " & ";
+    }
+    for (size_t i = 0; i < table->count; i++, separator = " & ") {
+        fputs(separator, stream);
+        write_escaped(above ? table->columns[i].above : table->columns[i].heading, stream);
     }
     fputs(" \\\\\n", stream);
     return ADABCO_OK;
 }
 
-static void write_footnote(const Table *table, const char *text, FILE *stream) {
-    fprintf(stream, "\\multicolumn{%zu}{l}{\\footnotesize %s} \\\\\n",
-            table->report->study->keys.count + 1 + table->count, text);
+static void write_row(const Layout *layout, size_t row, FILE *stream) {
+    const Table *table = layout->table;
+    const Study *study = table->report->study;
+    const char *separator = "";
+    for (size_t k = 0; k < study->keys.count; k++, separator = " & ") {
+        fputs(separator, stream);
+        write_escaped(layout->keys[k][row], stream);
+        fputs(*layout->keys[k][row] ? "" : "--", stream);
+        if (entries_find(&study->configurations[row].edges, study->keys.items[k].name)) {
+            fputs("$^\\dagger$", stream);
+        }
+    }
+    if (!layout->same_runs) {
+        fprintf(stream, "%s%s", separator, layout->runs[row]);
+        separator = " & ";
+    }
+    for (size_t i = 0; i < table->count; i++, separator = " & ") {
+        fputs(separator, stream);
+        write_estimate(&table->columns[i], &table->columns[i].cells[row], stream);
+    }
+    fputs(" \\\\\n", stream);
 }
 
-static void write_footnotes(const Table *table, FILE *stream) {
+static void write_footnote(const Layout *layout, const char *lead, const char *text, FILE *stream) {
+    fprintf(stream, "\\multicolumn{%zu}{@{}l@{}}{\\footnotesize %s%s} \\\\\n", layout->columns,
+            lead, text);
+}
+
+static void write_footnotes(const Layout *layout, FILE *stream) {
+    const Table *table = layout->table;
     const Study *study = table->report->study;
     bool edge = false, interval = false;
     for (size_t row = 0; row < study->count; row++) {
@@ -137,37 +148,65 @@ static void write_footnotes(const Table *table, FILE *stream) {
             interval |= table->columns[i].interval && !isnan(table->columns[i].cells[row].low);
         }
     }
+    if (layout->same_runs) {
+        write_footnote(layout, "Runs in each row: ", layout->runs[0], stream);
+    }
     if (interval) {
-        write_footnote(table, "$\\pm$ gives a 95\\% confidence interval.", stream);
+        write_footnote(layout, "$\\pm$ ", "gives a 95\\% confidence interval.", stream);
     }
     if (study->tuned.count) {
-        write_footnote(table, study->held_out ? "Tuned on other runs." : "Tuned on the same runs.",
+        write_footnote(layout, "Tuned on ", study->held_out ? "other runs." : "the same runs.",
                        stream);
     }
     if (edge) {
-        write_footnote(table, "$^\\dagger$ On the edge of the grid.", stream);
+        write_footnote(layout, "$^\\dagger$ ", "On the edge of the grid.", stream);
     }
+}
+
+static AdabcoStatus lay_out(AdabcoContext *context, const Table *table, Layout *layout) {
+    const Study *study = table->report->study;
+    *layout = (Layout){.table = table,
+                       .keys = adabco_allocate(context, study->keys.count, sizeof *layout->keys),
+                       .runs = adabco_allocate(context, study->count, sizeof *layout->runs),
+                       .same_runs = table->count > 0};
+    ADABCO_TRY(adabco_allocated(context));
+    for (size_t k = 0; k < study->keys.count; k++) {
+        ADABCO_TRY(key_cells(context, study, study->keys.items[k].name, &layout->keys[k]));
+    }
+    for (size_t row = 0; row < study->count; row++) {
+        layout->runs[row] = runs_cell(context, &table->report->summaries[row]);
+        ADABCO_TRY(adabco_allocated(context));
+        layout->same_runs &= strcmp(layout->runs[row], layout->runs[0]) == 0;
+    }
+    layout->columns = study->keys.count + !layout->same_runs + table->count;
+    return ADABCO_OK;
 }
 
 AdabcoStatus write_latex_table(AdabcoContext *context, const Table *table, FILE *stream) {
     const Report *report = table->report;
     const Study *study = report->study;
-    const char ***keys = adabco_allocate(context, study->keys.count, sizeof *keys);
-    ADABCO_TRY(adabco_allocated(context));
-    for (size_t k = 0; k < study->keys.count; k++) {
-        ADABCO_TRY(key_cells(context, study, study->keys.items[k].name, &keys[k]));
-    }
+    Layout layout;
+    ADABCO_TRY(lay_out(context, table, &layout));
     for (size_t i = 0; i < report->notes.count; i++) {
         const char *note = single_line(context, report->notes.items[i].name);
         ADABCO_TRY(adabco_allocated(context));
         fprintf(stream, "%% %s\n", note);
     }
-    write_headings(table, stream);
+    const bool small = layout.columns > MOST_FULL_SIZE_COLUMNS;
+    fputs(small ? "{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n" : "", stream);
+    fputs("\\begin{tabular}{@{}", stream);
+    for (size_t i = 0; i < layout.columns; i++) {
+        fputc(i < study->keys.count ? 'l' : 'r', stream);
+    }
+    fputs("@{}}\n\\hline\n", stream);
+    ADABCO_TRY(write_headings(context, &layout, true, stream));
+    ADABCO_TRY(write_headings(context, &layout, false, stream));
+    fputs("\\hline\n", stream);
     for (size_t row = 0; row < study->count; row++) {
-        ADABCO_TRY(write_row(context, table, keys, row, stream));
+        write_row(&layout, row, stream);
     }
     fputs("\\hline\n", stream);
-    write_footnotes(table, stream);
-    fputs("\\end{tabular}\n", stream);
+    write_footnotes(&layout, stream);
+    fputs(small ? "\\end{tabular}}\n" : "\\end{tabular}\n", stream);
     return ADABCO_OK;
 }
