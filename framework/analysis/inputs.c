@@ -91,13 +91,13 @@ static AdabcoStatus check_programs(const Guard *guard, const Value *value) {
     return ADABCO_OK;
 }
 
-/* The job file is one of the command line's words, which are quoted as for a shell. */
+/* The job file is a word of one of the command lines, which are quoted as for a shell. */
 static AdabcoStatus check_command_line(const Guard *guard, const char *line) {
     char *word = adabco_allocate(guard->context, strlen(line) + 1, 1);
     ADABCO_TRY(adabco_allocated(guard->context));
-    for (; *line; line += *line == ' ') {
+    for (; *line; line += *line != '\0') {
         size_t length = 0;
-        for (bool quoted = false; *line && (quoted || *line != ' '); line++) {
+        for (bool quoted = false; *line && (quoted || !strchr(" \n", *line)); line++) {
             if (*line == '\'') {
                 quoted = !quoted;
             } else {

@@ -100,8 +100,14 @@ static int compare_members(const void *first, const void *second) {
 static AdabcoStatus refuse_gap(const Merge *merge, const ArchiveConfiguration *configuration,
                                uint64_t replicate) {
     AdabcoContext *context = merge->context;
-    const char *keys =
-        entries_text(context, configuration->given.items, configuration->given.count);
+    const Entries *given = &configuration->given;
+    Entries named = {0};
+    for (const Entry *key = given->items; key < given->items + given->count; key++) {
+        if (!key_is_bookkeeping(key->name)) {
+            ADABCO_TRY(entries_put(context, &named, key->name, key->value));
+        }
+    }
+    const char *keys = entries_text(context, named.items, named.count);
     ADABCO_TRY(adabco_allocated(context));
     return adabco_reject(context,
                          "no shard has replicate %" PRIu64
@@ -223,11 +229,13 @@ static AdabcoStatus merge_into(Merge *merge, const AdabcoWords *shards, const ch
 }
 
 AdabcoStatus archive_merge(AdabcoContext *context, const AdabcoWords *shards, const char *path,
-                           bool force, const char *command_line) {
+                           bool force, const char *command_line, MergedRuns *merged) {
     AdabcoContext scratch = context_scratch(context);
     Merge merge = {.context = &scratch, .own = true};
     ArchiveLock lock = {.descriptor = -1};
     const AdabcoStatus status = merge_into(&merge, shards, path, force, command_line, &lock);
+    *merged = (MergedRuns){merge.assembly.header.runs, merge.joined.first_replicate,
+                           merge.joined.replicates};
     for (size_t i = 0; i < merge.archive_count; i++) {
         archive_close(merge.archives[i]);
     }

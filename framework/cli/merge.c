@@ -3,7 +3,9 @@
 #include "cli/command.h"
 #include "cli/inspect.h"
 
+#include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 
 enum { OPTION_OUTPUT, OPTION_FORCE };
 
@@ -21,8 +23,17 @@ static AdabcoStatus merge(Invocation *invocation) {
     archive_start_library();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
     const bool force = invocation_option(invocation, OPTION_FORCE) != NULL;
-    ADABCO_TRY(
-        archive_merge(context, &invocation->operands, path, force, invocation->command_line));
+    MergedRuns merged;
+    ADABCO_TRY(archive_merge(context, &invocation->operands, path, force, invocation->command_line,
+                             &merged));
+    /* No shard knows how many there are, so only the user can miss the first or the last. */
+    const uint64_t configurations = merged.runs / merged.replicates;
+    printf("Merged replicates %" PRIu64 " to %" PRIu64 " of %" PRIu64 " configuration%s.\n",
+           merged.first_replicate, merged.first_replicate + merged.replicates - 1, configurations,
+           configurations == 1 ? "" : "s");
+    if (merged.first_replicate > 0) {
+        printf("No shard has replicate 0, so the first may be missing.\n");
+    }
     return print_summary(context, path);
 }
 

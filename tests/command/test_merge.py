@@ -144,3 +144,11 @@ def test_a_default_that_varies_is_not_written_out(path, tmp_path):
 def test_a_key_that_is_swept_in_two_ways_is_refused(path, tmp_path):
     paths = shards(tmp_path, CROSSED, ["sweep.algorithm=[{kind: fkm, step: 1}]"])
     assert "in one of these ways" in adabco("merge", *paths, "-o", path, status=2).stderr
+
+
+def test_what_was_merged_is_printed(path, tmp_path):
+    paths = shards(tmp_path, CROSSED, [*CROSSED, "replicate=1"], [*CROSSED, "replicate=2"])
+    said = adabco("merge", *paths[:2], "-o", path).stdout
+    assert "replicates 0 to 1 of 3 configurations" in said and "missing" not in said
+    said = adabco("merge", *paths[1:], "-o", path, "--force").stdout
+    assert "replicates 1 to 2 of 3" in said and "the first may be missing" in said

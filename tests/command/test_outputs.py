@@ -94,3 +94,11 @@ def test_a_full_disk_or_a_kill_leaves_the_older_file(folder, tmp_path, handler, 
         adabco(command, archive, "-o", output, status=status, preexec_fn=limit_file_size)
         assert output.read_text() == "old"
     assert status != 1 or not list(tmp_path.glob(".*"))
+
+
+def test_a_job_file_stays_safe_after_an_extension(tmp_path):
+    (tmp_path / "job.txt").write_text("rounds: 10\n")
+    adabco("run", "-o", "out.h5", "job.txt", cwd=tmp_path)
+    adabco("extend", "out.h5", "replicates=2", cwd=tmp_path)
+    adabco("export", "out.h5", "-o", "job.txt", cwd=tmp_path, status=2)
+    assert (tmp_path / "job.txt").read_text() == "rounds: 10\n"
