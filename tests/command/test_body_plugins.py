@@ -13,14 +13,15 @@ BROKEN = str(BUILD / "tests/plugins/broken_domain.so")
 VECTOR = np.array([0.3, -1.0, 0.0, 2.0, 0.7])
 
 
+def compiled(source, folder):
+    flags = ["-O2", "-shared", "-fPIC", "-Wall", "-Werror", "-I", SOURCE / "framework/include"]
+    subprocess.run(["cc", *flags, SOURCE / source, "-lm", "-o", folder / "plugin.so"], check=True)
+    return str(folder / "plugin.so")
+
+
 @pytest.fixture(scope="module")
 def lp(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lp") / "lp_ball.so"
-    source, headers = SOURCE / "barriers/examples/lp_ball.c", SOURCE / "framework/include"
-    subprocess.run(
-        ["cc", "-O2", "-shared", "-fPIC", "-I", headers, source, "-lm", "-o", path], check=True
-    )
-    return str(path)
+    return compiled("barriers/examples/lp_ball.c", tmp_path_factory.mktemp("lp"))
 
 
 @pytest.mark.parametrize("p", [1, 1.5, 2, 3, 8, 30])
@@ -143,3 +144,12 @@ def test_an_unusable_domain_is_refused(tmp_path, keys, message):
 def test_what_a_body_lacks_is_refused_by_name(tmp_path):
     message = refusal(tmp_path, plugins=[BROKEN], domain="bare", barrier="entropic")
     assert "'entropic' is not defined on this kind of domain (bare)" in message
+
+
+def test_the_plugin_of_the_first_manual_still_works_and_serves_new_bodies(tmp_path):
+    plugin = compiled("tests/fixtures/manual_0_1.c", tmp_path)
+    for domain in ("simplex", "spectrahedron", {"kind": "intersection", "parts": ["box", "ball"]}):
+        job = dict(plugins=[plugin], domain=domain, loss="distance", algorithm="search", rounds=50)
+        run = play(tmp_path, **job)
+        distances = np.linalg.norm(run["y"] - run["comparator"], axis=1)
+        assert run["regret"][-1] == pytest.approx(distances.sum()) and distances.min() > 0
