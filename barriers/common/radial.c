@@ -124,9 +124,9 @@ static double stiffness_with_ridge(double weight, double force, double ridge, do
     a = inner > 0 && inner < a ? inner : a;
     for (int iteration = 0; iteration < HALLEY_LIMIT; iteration++) {
         const double b = a + ridge;
-        const double room = (a + (ridge - force)) * (b + force);
-        const double cubic = a * room - 2 * weight * b * b;
-        const double rate = room + 2 * b * (a - 2 * weight);
+        const double difference = (a + (ridge - force)) * (b + force);
+        const double cubic = a * difference - 2 * weight * b * b;
+        const double rate = difference + 2 * b * (a - 2 * weight);
         const double step = cubic * rate / (rate * rate - cubic * (a + 2 * (b - weight)));
         a -= step;
         if (!(step > 4e-6 * a)) {

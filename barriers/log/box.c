@@ -152,16 +152,16 @@ ADABCO_KERNEL static double halley_piece(const Piece *piece, double step, const 
 #pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < piece->count; i++) {
         const double z = (start[i] - middles[i]) * units[i];
-        const double room = 1 - z * z;
-        const double reach = room * halves[i];
-        const double miss = 2 * z + reach * (ridge * start[i] - step * pull[i]);
-        const double slope = 4 - 2 * room + ridge * reach * reach;
-        const double bent = slope * slope - 2 * miss * z * (4 - room);
+        const double slack = 1 - z * z;
+        const double unit = slack * halves[i];
+        const double miss = 2 * z + unit * (ridge * start[i] - step * pull[i]);
+        const double slope = 4 - 2 * slack + ridge * unit * unit;
+        const double bent = slope * slope - 2 * miss * z * (4 - slack);
         const double least = 0.5 * slope * slope;
         double change = miss * slope / (bent > least ? bent : least);
         change = change < 0.25 ? change : 0.25;
         change = change > -0.25 ? change : -0.25;
-        x[i] = start[i] - reach * change;
+        x[i] = start[i] - unit * change;
         const double cube = change * change * change;
         sum += cube * cube;
     }

@@ -148,7 +148,7 @@ static double choose_step(size_t dim, Peak peak, double largest) {
 
 /* Walks from the peak in each direction until the density is negligible. Leaves r - peak.r as the
  * deviations, and the weights and their sums unnormalised. */
-static bool walk(Mixture *mixture, Peak peak, double step, double rounded_slack) {
+static bool place_nodes(Mixture *mixture, Peak peak, double step, double rounded_slack) {
     const double power = (double)mixture->proxies.dim + 1;
     Batch batch;
     soften(&mixture->proxies, mixture->softness, &batch);
@@ -190,8 +190,8 @@ AdabcoStatus mixture_integrate(AdabcoContext *context, Mixture *mixture, const d
     memset(mixture->mean_rest, 0, proxies->count * sizeof(double));
     memset(mixture->mean_curvature, 0, proxies->count * sizeof(double));
     const bool ended =
-        walk(mixture, peak, choose_step(proxies->dim, peak, largest),
-             slack + rounded_off(proxies->dim, sizes, mixture->softness, mixture->work));
+        place_nodes(mixture, peak, choose_step(proxies->dim, peak, largest),
+                    slack + rounded_off(proxies->dim, sizes, mixture->softness, mixture->work));
     const double total = adabco_sum(mixture->count, mixture->probability);
     if (!ended || !isfinite(total)) {
         return adabco_fail(context, "the universal barrier's integral did not converge");

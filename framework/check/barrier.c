@@ -1,4 +1,4 @@
-/* Walks along rays from the centre to the boundary, and tests the barrier at each stop. */
+/* Tests the barrier at points on rays from the centre to the boundary. */
 #include "check/point_tests.h"
 
 #include <float.h>
@@ -88,12 +88,12 @@ static AdabcoStatus test_line(PointTests *tests, bool *fits) {
     Tester *tester = &tests->tester;
     const double *x = tests->here.x;
     adabco_scale(tester->dim, -1, tests->direction, tests->vector);
-    const double room = fmin(adabco_body_chord(tester->context, x, tests->direction),
-                             adabco_body_chord(tester->context, x, tests->vector));
+    const double chord = fmin(adabco_body_chord(tester->context, x, tests->direction),
+                              adabco_body_chord(tester->context, x, tests->vector));
     tester_expect(tester, "Dikin ellipsoid",
-                  room >= 1 - RESOLUTION - tests->noise - tests->sampling,
-                  "the boundary is at distance %.6g in the Hessian's norm, below 1", room);
-    *fits = room > 0.2;
+                  chord >= 1 - RESOLUTION - tests->noise - tests->sampling,
+                  "the boundary is at distance %.6g in the Hessian's norm, below 1", chord);
+    *fits = chord > 0.2;
     return *fits ? test_along_line(tests) : ADABCO_OK;
 }
 
@@ -213,7 +213,7 @@ static void test_outside(PointTests *tests, const double *ray, double excess) {
     }
 }
 
-static AdabcoStatus walk(PointTests *tests, const double *ray) {
+static AdabcoStatus test_ray(PointTests *tests, const double *ray) {
     Tester *tester = &tests->tester;
     const size_t stops =
         tests->barrier->traits.approximate ? SAMPLED_STOPS : sizeof GAPS / sizeof *GAPS;
@@ -258,7 +258,7 @@ AdabcoStatus check_barrier(Problem *problem, Findings *findings) {
     for (int i = 0; i < (problem->barrier.traits.approximate ? SAMPLED_RAYS : RAYS); i++) {
         tester_direction(tester, ray);
         ADABCO_TRY(tester_to_boundary(tester, i % 2, ray));
-        ADABCO_TRY(walk(&tests, ray));
+        ADABCO_TRY(test_ray(&tests, ray));
     }
     return adabco_allocated(context);
 }

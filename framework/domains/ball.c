@@ -37,23 +37,23 @@ static AdabcoStatus inner_radius(AdabcoContext *context, double *radius) {
 static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
                             double *x) {
     (void)projector;
-    const double reach = gauge(context, x);
-    if (reach > shrink) {
-        adabco_scale(context->body->dim, shrink / reach, x, x);
+    const double size = gauge(context, x);
+    if (size > shrink) {
+        adabco_scale(context->body->dim, shrink / size, x, x);
     }
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.range = ellipsoid_range,
-                                          .farthest_l1 = ellipsoid_farthest_l1,
-                                          .gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = radius_extent,
-                                          .farthest = farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = radius_diameter,
-                                          .project = project};
+static const AdabcoBodyOperations operations = {.range = ellipsoid_range,
+                                                .farthest_l1 = ellipsoid_farthest_l1,
+                                                .gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = radius_extent,
+                                                .farthest = farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = radius_diameter,
+                                                .project = project};
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
     ADABCO_TRY(radius_create(context, state, body));
@@ -65,10 +65,10 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
     return ADABCO_OK;
 }
 
-const Domain ball_domain = {.module = {.name = "ball",
-                                       .summary = "the Euclidean ball about the origin",
-                                       .parameters = radius_parameters,
-                                       .state_size = sizeof(RadiusKeys),
-                                       .stateless = true},
-                            .measure = radius_measure,
-                            .create = create};
+const AdabcoDomain ball_domain = {.module = {.name = "ball",
+                                             .summary = "the Euclidean ball about the origin",
+                                             .parameters = radius_parameters,
+                                             .state_size = sizeof(RadiusKeys),
+                                             .stateless = true},
+                                  .measure = radius_measure,
+                                  .create = create};

@@ -210,17 +210,17 @@ static void chords(const AdabcoContext *context, const double *x, const double *
     *backward = fmax(backwards[0], 0);
 }
 
-static const BodyOperations operations = {.chords = chords,
-                                          .range = range,
-                                          .gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = extent,
-                                          .farthest = farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = diameter,
-                                          .project = project,
-                                          .facets = list_facets};
+static const AdabcoBodyOperations operations = {.chords = chords,
+                                                .range = range,
+                                                .gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = extent,
+                                                .farthest = farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = diameter,
+                                                .project = project,
+                                                .facets = list_facets};
 
 static AdabcoStatus check_limits(AdabcoContext *context, size_t index, double lower, double upper) {
     if (lower > upper) {
@@ -242,7 +242,7 @@ static AdabcoStatus check_limits(AdabcoContext *context, size_t index, double lo
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     Box *box = state;
     const AdabcoVector lower = box->lower, upper = box->upper;
     const SizedKey keys[] = {{"lower", lower.count}, {"upper", upper.count}};
@@ -251,7 +251,7 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
         ADABCO_TRY(check_limits(context, i, lower.values[lower.count > 1 ? i : 0],
                                 upper.values[upper.count > 1 ? i : 0]));
     }
-    *size = (DomainSize){.dim = box->dim};
+    *size = (AdabcoDomainSize){.dim = box->dim};
     return ADABCO_OK;
 }
 
@@ -320,10 +320,10 @@ static const AdabcoParameter parameters[] = {
      "fixes its coordinate"},
     {0}};
 
-const Domain box_domain = {.module = {.name = "box",
-                                      .summary = "the points with lower <= x <= upper",
-                                      .parameters = parameters,
-                                      .state_size = sizeof(Box),
-                                      .stateless = true},
-                           .measure = measure,
-                           .create = create};
+const AdabcoDomain box_domain = {.module = {.name = "box",
+                                            .summary = "the points with lower <= x <= upper",
+                                            .parameters = parameters,
+                                            .state_size = sizeof(Box),
+                                            .stateless = true},
+                                 .measure = measure,
+                                 .create = create};

@@ -2,7 +2,7 @@
 #ifndef DOMAINS_DOMAIN_H
 #define DOMAINS_DOMAIN_H
 
-#include "domains/shape.h"
+#include <adabco/plugin.h>
 
 struct AdabcoBoundDomain {
     const AdabcoDomain *type;

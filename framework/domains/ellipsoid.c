@@ -7,17 +7,17 @@ enum { NEWTON_LIMIT = 100, BISECTIONS = 60 };
 typedef struct {
     const double *squares, *inverse_squares, *directions;
     double least_square, largest_square;
-    double *offset, *along, *heading; /* work space */
+    double *offset, *along, *rotated; /* work space */
     Extent extent;
 } Ellipsoid;
 
-/* The components of a vector along the axes: `room`, or the vector itself. */
-static const double *to_axes(const AdabcoBody *body, const double *vector, double *room) {
+/* The components of a vector along the axes: `buffer`, or the vector itself. */
+static const double *to_axes(const AdabcoBody *body, const double *vector, double *buffer) {
     const Ellipsoid *self = body->details;
     for (size_t k = 0; self->directions && k < body->dim; k++) {
-        room[k] = adabco_dot(body->dim, self->directions + k * body->dim, vector);
+        buffer[k] = adabco_dot(body->dim, self->directions + k * body->dim, vector);
     }
-    return self->directions ? room : vector;
+    return self->directions ? buffer : vector;
 }
 
 static const double *offset_along_axes(const AdabcoBody *body, const double *x) {
@@ -61,9 +61,9 @@ static double chord(const AdabcoContext *context, const double *x, const double 
     const AdabcoBody *body = context->body;
     const Ellipsoid *self = body->details;
     const double *along = offset_along_axes(body, x), *form = self->inverse_squares;
-    const double *heading = to_axes(body, direction, self->heading);
-    return sphere_exit(weighted_dot(body->dim, form, heading, heading),
-                       weighted_dot(body->dim, form, along, heading),
+    const double *rotated = to_axes(body, direction, self->rotated);
+    return sphere_exit(weighted_dot(body->dim, form, rotated, rotated),
+                       weighted_dot(body->dim, form, along, rotated),
                        1 - weighted_dot(body->dim, form, along, along));
 }
 
@@ -72,14 +72,14 @@ ADABCO_KERNEL static AdabcoStatus support(AdabcoContext *context, const double *
     const AdabcoBody *body = context->body;
     const Ellipsoid *self = body->details;
     const size_t dim = body->dim;
-    const double *heading = to_axes(body, direction, self->heading), *squares = self->squares;
-    const double width = sqrt(weighted_dot(dim, squares, heading, heading));
+    const double *rotated = to_axes(body, direction, self->rotated), *squares = self->squares;
+    const double width = sqrt(weighted_dot(dim, squares, rotated, rotated));
     *bound = adabco_dot(dim, direction, body->center) + width;
     if (point) {
         double *along = self->along;
 #pragma omp simd
         for (size_t i = 0; i < dim; i++) {
-            along[i] = squares[i] * heading[i];
+            along[i] = squares[i] * rotated[i];
         }
         from_axes(body, width > 0 ? 1 / width : 0, along, point);
     }
@@ -90,10 +90,10 @@ static AdabcoStatus extent(AdabcoContext *context, const double **lower, const d
     const AdabcoBody *body = context->body;
     Ellipsoid *self = body->details;
     for (size_t i = 0; !self->extent.known && i < body->dim; i++) {
-        const double reach = sqrt(self->directions ? body->inverse_form.dense[i * (body->dim + 1)]
-                                                   : self->squares[i]);
-        self->extent.lower[i] = body->center[i] - reach;
-        self->extent.upper[i] = body->center[i] + reach;
+        const double half_width = sqrt(
+            self->directions ? body->inverse_form.dense[i * (body->dim + 1)] : self->squares[i]);
+        self->extent.lower[i] = body->center[i] - half_width;
+        self->extent.upper[i] = body->center[i] + half_width;
     }
     self->extent.known = true;
     *lower = self->extent.lower;
@@ -169,16 +169,16 @@ static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, 
     if (weighted_dot(body->dim, self->inverse_squares, along, along) <= shrink * shrink) {
         return ADABCO_OK;
     }
-    double multiplier = 0, reach = 0;
+    double multiplier = 0, size = 0;
     for (int step = 0; step < NEWTON_LIMIT; step++) {
         double fall = 0;
-        reach = pull_in(body->dim, self->squares, along, multiplier, self->heading, &fall);
-        if (!(reach > shrink * (1 + 1e-13))) {
+        size = pull_in(body->dim, self->squares, along, multiplier, self->rotated, &fall);
+        if (!(size > shrink * (1 + 1e-13))) {
             break;
         }
-        multiplier += (reach / shrink - 1) * reach * reach / fall;
+        multiplier += (size / shrink - 1) * size * size / fall;
     }
-    from_axes(body, shrink / reach, self->heading, x);
+    from_axes(body, shrink / size, self->rotated, x);
     return ADABCO_OK;
 }
 
@@ -209,16 +209,16 @@ AdabcoStatus ellipsoid_farthest_l1(AdabcoContext *context, const double *point, 
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.range = ellipsoid_range,
-                                          .farthest_l1 = ellipsoid_farthest_l1,
-                                          .gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = extent,
-                                          .farthest = farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = diameter,
-                                          .project = project};
+static const AdabcoBodyOperations operations = {.range = ellipsoid_range,
+                                                .farthest_l1 = ellipsoid_farthest_l1,
+                                                .gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = extent,
+                                                .farthest = farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = diameter,
+                                                .project = project};
 
 AdabcoStatus ellipsoid_create(AdabcoContext *context, size_t dim, const double *center,
                               const double *squares, const double *directions, AdabcoBody *body) {
@@ -231,7 +231,7 @@ AdabcoStatus ellipsoid_create(AdabcoContext *context, size_t dim, const double *
                         .least_square = INFINITY,
                         .offset = adabco_doubles(context, dim),
                         .along = adabco_doubles(context, dim),
-                        .heading = adabco_doubles(context, dim),
+                        .rotated = adabco_doubles(context, dim),
                         .extent = extent_reserve(context, dim)};
     for (size_t i = 0; i < dim; i++) {
         inverse_squares[i] = 1 / squares[i];

@@ -14,12 +14,12 @@ AdabcoStatus ellipsoid_range(AdabcoContext *context, AdabcoSparseVector vector, 
                              double *high);
 AdabcoStatus ellipsoid_farthest_l1(AdabcoContext *context, const double *point, double *distance);
 
-/* The largest s with s^2 curvature + 2 s slope <= room. */
-static inline double sphere_exit(double curvature, double slope, double room) {
+/* The largest s with s^2 curvature + 2 s slope <= slack. */
+static inline double sphere_exit(double curvature, double slope, double slack) {
     if (curvature == 0) {
         return INFINITY;
     }
-    const double inside = fmax(room, 0), root = sqrt(slope * slope + curvature * inside);
+    const double inside = fmax(slack, 0), root = sqrt(slope * slope + curvature * inside);
     return slope > 0 ? inside / (root + slope) : (root - slope) / curvature;
 }
 

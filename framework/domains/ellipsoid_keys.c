@@ -56,7 +56,7 @@ static AdabcoStatus choose_axes(AdabcoContext *context, EllipsoidKeys *keys) {
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     EllipsoidKeys *keys = state;
     const bool dense = keys->matrix.rows > 0;
     if (dense) {
@@ -70,7 +70,8 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
         ADABCO_TRY(choose_axes(context, keys));
     }
     const double dim = (double)keys->dim;
-    *size = (DomainSize){.dim = keys->dim, .entries = dense ? 3 * dim * dim : 0, .dense = dense};
+    *size =
+        (AdabcoDomainSize){.dim = keys->dim, .entries = dense ? 3 * dim * dim : 0, .dense = dense};
     return ADABCO_OK;
 }
 
@@ -168,10 +169,11 @@ static const AdabcoParameter parameters[] = {
      "the centre"},
     {0}};
 
-const Domain ellipsoid_domain = {.module = {.name = "ellipsoid",
-                                            .summary = "an ellipsoid, from semi-axes or a matrix",
-                                            .parameters = parameters,
-                                            .state_size = sizeof(EllipsoidKeys),
-                                            .stateless = true},
-                                 .measure = measure,
-                                 .create = create};
+const AdabcoDomain ellipsoid_domain = {
+    .module = {.name = "ellipsoid",
+               .summary = "an ellipsoid, from semi-axes or a matrix",
+               .parameters = parameters,
+               .state_size = sizeof(EllipsoidKeys),
+               .stateless = true},
+    .measure = measure,
+    .create = create};

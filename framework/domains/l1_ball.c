@@ -109,16 +109,16 @@ static AdabcoStatus farthest_l1(AdabcoContext *context, const double *point, dou
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.range = range,
-                                          .farthest_l1 = farthest_l1,
-                                          .gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = radius_extent,
-                                          .farthest = farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = radius_diameter,
-                                          .project = project};
+static const AdabcoBodyOperations operations = {.range = range,
+                                                .farthest_l1 = farthest_l1,
+                                                .gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = radius_extent,
+                                                .farthest = farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = radius_diameter,
+                                                .project = project};
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
     ADABCO_TRY(radius_create(context, state, body));
@@ -127,7 +127,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
     return ADABCO_OK;
 }
 
-const Domain l1_ball_domain = {
+const AdabcoDomain l1_ball_domain = {
     .module = {.name = "l1-ball",
                .summary = "the points whose absolute values sum to at most the radius",
                .parameters = radius_parameters,

@@ -8,10 +8,10 @@ const AdabcoParameter radius_parameters[] = {
     {0}};
 
 AdabcoStatus radius_measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     RadiusKeys *keys = state;
     ADABCO_TRY(settle_dim(context, NULL, 0, default_dim, &keys->dim));
-    *size = (DomainSize){.dim = keys->dim};
+    *size = (AdabcoDomainSize){.dim = keys->dim};
     return ADABCO_OK;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 extern const AdabcoParameter radius_parameters[];
 
 AdabcoStatus radius_measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size);
+                            AdabcoDomainSize *size);
 
 /* Fills in all but the shape and its operations. */
 AdabcoStatus radius_create(AdabcoContext *context, const RadiusKeys *keys, AdabcoBody *body);

@@ -18,8 +18,8 @@ ADABCO_KERNEL double farthest_corner(size_t dim, const double *lower, const doub
 #pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < dim; i++) {
         const double below = point[i] - lower[i], above = upper[i] - point[i];
-        const double reach = below > above ? below : above;
-        sum += reach * reach;
+        const double distance = below > above ? below : above;
+        sum += distance * distance;
     }
     return sqrt(sum);
 }

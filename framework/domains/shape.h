@@ -4,10 +4,6 @@
 
 #include <adabco/plugin.h>
 
-typedef AdabcoDomain Domain;
-typedef AdabcoDomainSize DomainSize;
-typedef AdabcoBodyOperations BodyOperations;
-
 /* The part of an iterative solver's `support_cost` that even the smallest body pays. */
 static const double SOLVER_OVERHEAD = 1e6;
 

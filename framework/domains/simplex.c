@@ -129,26 +129,26 @@ static AdabcoStatus farthest_l1(AdabcoContext *context, const double *point, dou
     return ADABCO_OK;
 }
 
-static const BodyOperations operations = {.range = range,
-                                          .farthest_l1 = farthest_l1,
-                                          .gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = extent,
-                                          .farthest = farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = diameter,
-                                          .project = project,
-                                          .facets = list_facets};
+static const AdabcoBodyOperations operations = {.range = range,
+                                                .farthest_l1 = farthest_l1,
+                                                .gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = extent,
+                                                .farthest = farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = diameter,
+                                                .project = project,
+                                                .facets = list_facets};
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     Simplex *simplex = state;
     ADABCO_TRY(settle_dim(context, NULL, 0, default_dim, &simplex->dim));
     if (simplex->dim == 1) {
         return adabco_reject(context, "domain.dim: a simplex of one weight is a single point");
     }
-    *size = (DomainSize){.dim = simplex->dim};
+    *size = (AdabcoDomainSize){.dim = simplex->dim};
     return ADABCO_OK;
 }
 
@@ -174,10 +174,10 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body
 
 static const AdabcoParameter parameters[] = {DIM_PARAMETER(Simplex), {0}};
 
-const Domain simplex_domain = {.module = {.name = "simplex",
-                                          .summary = "non-negative weights that sum to 1",
-                                          .parameters = parameters,
-                                          .state_size = sizeof(Simplex),
-                                          .stateless = true},
-                               .measure = measure,
-                               .create = create};
+const AdabcoDomain simplex_domain = {.module = {.name = "simplex",
+                                                .summary = "non-negative weights that sum to 1",
+                                                .parameters = parameters,
+                                                .state_size = sizeof(Simplex),
+                                                .stateless = true},
+                                     .measure = measure,
+                                     .create = create};

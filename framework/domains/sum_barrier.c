@@ -5,19 +5,19 @@
 #include <string.h>
 
 /* A part's loaded point stays in the first of its vectors, and the others are work space. */
-enum { POINT, FIRST_WORK, SECOND_WORK, ROOMS };
+enum { POINT, FIRST_WORK, SECOND_WORK, BUFFERS };
 
-static double *room(const SumBarrier *sum, size_t part, size_t which) {
-    return sum->rooms[part] + which * sum->blocks[part].coordinates.count;
+static double *buffer(const SumBarrier *sum, size_t part, size_t which) {
+    return sum->buffers[part] + which * sum->blocks[part].coordinates.count;
 }
 
 static AdabcoStatus create_part(AdabcoContext *context, SumBarrier *sum, size_t k) {
     const AdabcoPart *part = &sum->body->parts[k];
     Barrier *barrier = &sum->parts[k];
-    sum->rooms[k] = adabco_doubles(context, ROOMS * part->body->dim);
+    sum->buffers[k] = adabco_doubles(context, BUFFERS * part->body->dim);
     ADABCO_TRY(adabco_allocated(context));
     sum->blocks[k].coordinates = part->coordinates;
-    sum->blocks[k].work = room(sum, k, FIRST_WORK);
+    sum->blocks[k].work = buffer(sum, k, FIRST_WORK);
     adabco_body_select(context, part->body);
     const AdabcoStatus status = barrier_create(context, barrier->type, barrier->state, barrier);
     adabco_body_select(context, sum->body);
@@ -43,7 +43,7 @@ static AdabcoStatus load(AdabcoContext *context, void *state, const double *x) {
     const SumBarrier *sum = state;
     const size_t dim = sum->body->dim;
     for (size_t k = 0; k < sum->body->part_count; k++) {
-        double *own = room(sum, k, POINT);
+        double *own = buffer(sum, k, POINT);
         const double *point = coordinates_gather(sum->blocks[k].coordinates, x, own);
         if (sum->shifts) {
             adabco_add_scaled(dim, x, 1, sum->shifts + k * dim, own);
@@ -59,20 +59,20 @@ static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoT
     for (size_t k = 0; k < sum->body->part_count; k++) {
         const AdabcoCoordinates coordinates = sum->blocks[k].coordinates;
         AdabcoTilt own = *tilt;
-        own.pull = coordinates_gather(coordinates, tilt->pull, room(sum, k, FIRST_WORK));
+        own.pull = coordinates_gather(coordinates, tilt->pull, buffer(sum, k, FIRST_WORK));
         own.start = tilt->ridge > 0
-                        ? coordinates_gather(coordinates, tilt->start, room(sum, k, SECOND_WORK))
+                        ? coordinates_gather(coordinates, tilt->start, buffer(sum, k, SECOND_WORK))
                         : NULL;
         own.shift =
             tilt->shift && sum->parts[k].traits.rounded ? tilt->shift + coordinates.first : NULL;
         if (tilt->shift && !own.shift) { /* in the user's coordinates */
-            double *pull = room(sum, k, FIRST_WORK);
+            double *pull = buffer(sum, k, FIRST_WORK);
             adabco_add_scaled(coordinates.count, tilt->shift + coordinates.first, own.step,
                               own.pull, pull);
             own.pull = pull;
             own.step = 1;
         }
-        double *point = coordinates_place(coordinates, x, room(sum, k, POINT));
+        double *point = coordinates_place(coordinates, x, buffer(sum, k, POINT));
         ADABCO_TRY(adabco_barrier_conjugate(context, &sum->parts[k], &own, point));
         if (k == 0 && coordinates.indices) { /* the coordinates of no part are fixed */
             memcpy(x, sum->body->center, sum->body->dim * sizeof *x);
@@ -97,7 +97,7 @@ static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result
     const SumBarrier *sum = state;
     memset(result, 0, sum->body->dim * sizeof *result);
     for (size_t k = 0; k < sum->body->part_count; k++) {
-        double *part = room(sum, k, FIRST_WORK);
+        double *part = buffer(sum, k, FIRST_WORK);
         ADABCO_TRY(adabco_barrier_gradient(context, &sum->parts[k], part));
         coordinates_add(sum->blocks[k].coordinates, sum->multiples[k], part, result);
     }
@@ -185,7 +185,7 @@ AdabcoStatus sum_barrier_allocate(AdabcoContext *context, const AdabcoBody *body
                          .parts = adabco_allocate(context, body->part_count, sizeof(Barrier)),
                          .blocks = adabco_allocate(context, body->part_count, sizeof(AdabcoBlock)),
                          .multiples = adabco_doubles(context, body->part_count),
-                         .rooms = adabco_allocate(context, body->part_count, sizeof(double *))};
+                         .buffers = adabco_allocate(context, body->part_count, sizeof(double *))};
     return adabco_allocated(context);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     const AdabcoBody *body;
     Barrier *parts;
     AdabcoBlock *blocks; /* the parts' Hessians, as of the latest `hessian` */
-    double **rooms;      /* for each part, three vectors of its dimension */
+    double **buffers;    /* for each part, three vectors of its dimension */
 
     double *multiples; /* of each part's barrier: 1, unless the sum has been balanced */
 

@@ -9,20 +9,20 @@ static inline size_t coordinates_index(AdabcoCoordinates coordinates, size_t pos
     return coordinates.indices ? coordinates.indices[position] : coordinates.first + position;
 }
 
-/* Where the part may be written: in the vector itself if it is consecutive there, else in `room`.
+/* Where the part may be written: in the vector itself if it is consecutive there, else in `buffer`.
  */
 static inline double *coordinates_place(AdabcoCoordinates coordinates, double *vector,
-                                        double *room) {
-    return coordinates.indices ? room : vector + coordinates.first;
+                                        double *buffer) {
+    return coordinates.indices ? buffer : vector + coordinates.first;
 }
 
 /* The part, in the same place, with its values. */
 static inline const double *coordinates_gather(AdabcoCoordinates coordinates, const double *vector,
-                                               double *room) {
+                                               double *buffer) {
     for (size_t i = 0; coordinates.indices && i < coordinates.count; i++) {
-        room[i] = vector[coordinates.indices[i]];
+        buffer[i] = vector[coordinates.indices[i]];
     }
-    return coordinates.indices ? room : vector + coordinates.first;
+    return coordinates.indices ? buffer : vector + coordinates.first;
 }
 
 /* Completes a write to coordinates_place. */

@@ -24,7 +24,7 @@ def compare(order: int) -> None:
         for ranks in 1, 2:
             timing = run(
                 f"domain.kind=spectrahedron domain.order={order} loss.kind=linear threads=1 "
-                f"algorithm.kind={algorithm} rounds={rounds} ranks_per_run={ranks} record.every=100",
+                f"algorithm.kind={algorithm} rounds={rounds} ranks_per_run={ranks}",
                 ranks=ranks,
             )
             ours = timing.seconds / rounds

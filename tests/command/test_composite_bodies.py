@@ -275,6 +275,12 @@ def test_a_resume_is_exact(path, tmp_path, name, barrier):
     assert_same(load(path), load(tmp_path / "whole.h5"))
 
 
+def test_unequal_widths_leave_a_spectrahedron_in_a_product_cheap(tmp_path):
+    domain = product(spectrahedron(30), box(0, [1, 50]))
+    run = play(tmp_path, domain=domain, loss="absolute", rounds=60, record={"every": 60})
+    assert run["job"]["geometry"]["factor"] == "structured"
+
+
 def test_a_parts_keys_can_be_set_and_swept(path):
     domain = product(simplex(2), intersection(ball(2), {"kind": "box"}))
     sweep = "sweep.domain.parts.1.parts.0.radius=[0.5, 9]"

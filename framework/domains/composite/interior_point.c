@@ -24,9 +24,10 @@ static const double TOUCHING = 1e-11, NEARLY_TOUCHING = 1e-6;
 static AdabcoStatus satisfy(AdabcoContext *context, size_t count, const double *normals,
                             const double *levels, double *x) {
     const size_t dim = context->body->dim, longer = count > dim ? count : dim;
-    const int m = (int)count, n = (int)dim, stride = (int)longer, one = 1, room = 4 * (m + n) + 64;
+    const int m = (int)count, n = (int)dim, stride = (int)longer, one = 1,
+              work_size = 4 * (m + n) + 64;
     double *rows = adabco_doubles(context, count * dim), *move = adabco_doubles(context, longer);
-    double *work = adabco_doubles(context, (size_t)room);
+    double *work = adabco_doubles(context, (size_t)work_size);
     int *pivots = adabco_allocate(context, dim, sizeof *pivots), rank = 0, info = 0;
     ADABCO_TRY(adabco_allocated(context));
     for (size_t k = 0; k < count; k++) {
@@ -35,7 +36,8 @@ static AdabcoStatus satisfy(AdabcoContext *context, size_t count, const double *
             rows[k + i * count] = normals[k * dim + i];
         }
     }
-    dgelsy_(&m, &n, &one, rows, &m, move, &stride, pivots, &DEPENDENT, &rank, work, &room, &info);
+    dgelsy_(&m, &n, &one, rows, &m, move, &stride, pivots, &DEPENDENT, &rank, work, &work_size,
+            &info);
     const double size = adabco_norm(dim, x) + adabco_norm(count, levels);
     adabco_add_scaled(dim, x, 1, move, x);
     for (size_t k = 0; k < count; k++) {

@@ -50,7 +50,7 @@ static AdabcoStatus describe(AdabcoContext *context, void *state, Constraints *c
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     Birkhoff *self = state;
     if (self->order == 0) {
         self->order = default_dim ? (uint64_t)round(sqrt((double)default_dim)) : DEFAULT_ORDER;
@@ -85,11 +85,12 @@ static const AdabcoParameter parameters[] = {
      "the number of rows of the matrix: by default what the loss's data implies, else 4"},
     {0}};
 
-const Domain birkhoff_domain = {.module = {.name = "birkhoff",
-                                           .summary = "doubly stochastic matrices, row by row",
-                                           .parameters = parameters,
-                                           .state_size = sizeof(Birkhoff),
-                                           .stateless = true,
-                                           .revision = 1},
-                                .measure = measure,
-                                .create = create};
+const AdabcoDomain birkhoff_domain = {
+    .module = {.name = "birkhoff",
+               .summary = "doubly stochastic matrices, row by row",
+               .parameters = parameters,
+               .state_size = sizeof(Birkhoff),
+               .stateless = true,
+               .revision = 1},
+    .measure = measure,
+    .create = create};

@@ -67,7 +67,7 @@ static AdabcoStatus describe(AdabcoContext *context, void *state, Constraints *c
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     Flow *self = state;
     if (self->order == 0) {
         self->order =
@@ -89,7 +89,7 @@ static const AdabcoParameter parameters[] = {
      "replicate"},
     {0}};
 
-const Domain flow_domain = {
+const AdabcoDomain flow_domain = {
     .module = {.name = "flow",
                .summary =
                    "the flows on a grid with seeded capacities and supplies, which is sparse",

@@ -104,7 +104,7 @@ static PolytopeFile hdf5_file(const Given *self) {
     return (PolytopeFile){self->file, self->ignore, self->lower, self->upper};
 }
 
-static AdabcoStatus read_size(AdabcoContext *context, Given *self, DomainSize *size) {
+static AdabcoStatus read_size(AdabcoContext *context, Given *self, AdabcoDomainSize *size) {
     const Constraints *constraints = &self->constraints;
     if (self->file) {
         ADABCO_TRY(choose_format(context, self));
@@ -127,7 +127,7 @@ static AdabcoStatus read_size(AdabcoContext *context, Given *self, DomainSize *s
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     (void)default_dim;
     Given *self = state;
     self->parsed = context_scratch(context);
@@ -180,12 +180,12 @@ static const AdabcoParameter parameters[] = {
     DIM_PARAMETER(Given),
     {0}};
 
-const Domain polytope_domain = {.module = {.name = "polytope",
-                                           .summary = "the points with A x <= b and E x = e",
-                                           .parameters = parameters,
-                                           .state_size = sizeof(Given),
-                                           .stateless = true,
-                                           .destroy = destroy,
-                                           .revision = 1},
-                                .measure = measure,
-                                .create = create};
+const AdabcoDomain polytope_domain = {.module = {.name = "polytope",
+                                                 .summary = "the points with A x <= b and E x = e",
+                                                 .parameters = parameters,
+                                                 .state_size = sizeof(Given),
+                                                 .stateless = true,
+                                                 .destroy = destroy,
+                                                 .revision = 1},
+                                      .measure = measure,
+                                      .create = create};

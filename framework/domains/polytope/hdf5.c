@@ -228,7 +228,7 @@ static AdabcoStatus describe(Source *source, Constraints *constraints) {
     return add_job_limits(context, source->given->lower, source->given->upper, constraints);
 }
 
-static AdabcoStatus measure(Source *source, DomainSize *size, const char **datasets) {
+static AdabcoStatus measure(Source *source, AdabcoDomainSize *size, const char **datasets) {
     Constraints constraints;
     ADABCO_TRY(describe(source, &constraints));
     ADABCO_TRY(list_datasets(source, source->given->ignore, datasets));
@@ -240,7 +240,7 @@ static AdabcoStatus measure(Source *source, DomainSize *size, const char **datas
     return status;
 }
 
-AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, DomainSize *size,
+AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, AdabcoDomainSize *size,
                           const char **datasets) {
     Source source = {.context = context, .given = given, .path = given->path};
     const AdabcoStatus status = measure(&source, size, datasets);

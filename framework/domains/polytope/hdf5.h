@@ -12,7 +12,7 @@ typedef struct {
 
 /* Dense matrices are read a block at a time, as presolve asks for their rows. Measuring a file
  * names the datasets that will be read, and refuses any other that `ignore` does not list. */
-AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, DomainSize *size,
+AdabcoStatus measure_hdf5(AdabcoContext *context, const PolytopeFile *given, AdabcoDomainSize *size,
                           const char **datasets);
 AdabcoStatus create_from_hdf5(AdabcoContext *context, const PolytopeFile *given, AdabcoBody *body);
 

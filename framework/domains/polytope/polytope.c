@@ -56,17 +56,17 @@ static Enclosure reserve_enclosure(AdabcoContext *context, size_t dim) {
                        .upper = adabco_doubles(context, dim)};
 }
 
-static const BodyOperations operations = {.gauge = gauge,
-                                          .chord = chord,
-                                          .support = support,
-                                          .extent = polytope_extent,
-                                          .farthest = polytope_farthest,
-                                          .inner_radius = inner_radius,
-                                          .diameter = polytope_diameter,
-                                          .project = project,
-                                          .facets = list_facets,
-                                          .start_projector = start_projector,
-                                          .visit_projector = projection_visit};
+static const AdabcoBodyOperations operations = {.gauge = gauge,
+                                                .chord = chord,
+                                                .support = support,
+                                                .extent = polytope_extent,
+                                                .farthest = polytope_farthest,
+                                                .inner_radius = inner_radius,
+                                                .diameter = polytope_diameter,
+                                                .project = project,
+                                                .facets = list_facets,
+                                                .start_projector = start_projector,
+                                                .visit_projector = projection_visit};
 
 AdabcoStatus polytope_allocate(AdabcoContext *context, Region region, AdabcoBody *body) {
     Polytope *self = adabco_allocate(context, 1, sizeof *self);

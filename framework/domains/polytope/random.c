@@ -19,7 +19,7 @@ static size_t read_row(void *source, size_t row, size_t *columns, double *values
 }
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
-                            DomainSize *size) {
+                            AdabcoDomainSize *size) {
     RandomPolytope *self = state;
     ADABCO_TRY(settle_dim(context, NULL, 0, default_dim, &self->dim));
     if (self->facets == 0) {
@@ -60,7 +60,7 @@ static const AdabcoParameter parameters[] = {
      "chooses the body, which depends on neither the job's seed nor the replicate"},
     {0}};
 
-const Domain random_polytope_domain = {
+const AdabcoDomain random_polytope_domain = {
     .module = {.name = "random-polytope",
                .summary = "the points with A x <= 1, where the rows of A are uniform unit vectors",
                .parameters = parameters,

@@ -16,7 +16,7 @@ typedef struct {
     AdabcoCoordinates coordinates;
     Factor *factor;
     size_t capacity; /* the vectors that it samples at a time */
-    double *room;    /* twice that many vectors */
+    double *buffer;  /* twice that many vectors */
 } Block;
 
 typedef struct {
@@ -77,11 +77,20 @@ bool block_factor_serves(const FactorRequest *request) {
     return fits && (request->hull || covered == request->dim);
 }
 
+/* Whether a block of a fixed diagonal is a multiple of I, which a Kronecker product's factor needs.
+ */
+static bool is_constant(const AdabcoMatrix *term, AdabcoCoordinates coordinates) {
+    const double *entries = term->diagonal + coordinates.first;
+    return term->fixed && !coordinates.indices &&
+           memcmp(entries, entries + 1, (coordinates.count - 1) * sizeof *entries) == 0;
+}
+
 /* Writes what the terms have in a block, and returns how many matrices that makes. For a block with
- * `indices`, the arrays go into `room`; without room, the matrices only show which parts there are.
+ * `indices`, the arrays go into `buffer`; without buffer, the matrices only show which parts there
+ * are.
  */
 static size_t restrict_terms(const AdabcoMatrix *terms, size_t count, size_t dim, size_t index,
-                             AdabcoCoordinates coordinates, double *room, AdabcoMatrix *out) {
+                             AdabcoCoordinates coordinates, double *buffer, AdabcoMatrix *out) {
     size_t written = 0;
     for (const AdabcoMatrix *term = terms; term < terms + count; term++) {
         if (term->blocks) {
@@ -98,14 +107,17 @@ static size_t restrict_terms(const AdabcoMatrix *terms, size_t count, size_t dim
                               .rank = term->rank,
                               .vectors = term->vectors,
                               .weights = term->weights};
-        if (room && term->diagonal) {
-            own->diagonal = coordinates_gather(coordinates, term->diagonal, room);
-            room += coordinates.indices ? coordinates.count : 0;
+        if (term->diagonal && is_constant(term, coordinates)) {
+            own->identity += term->diagonal[coordinates.first];
+            own->diagonal = NULL;
+        } else if (buffer && term->diagonal) {
+            own->diagonal = coordinates_gather(coordinates, term->diagonal, buffer);
+            buffer += coordinates.indices ? coordinates.count : 0;
         }
-        own->vectors = room && coordinates.indices ? room : own->vectors;
-        for (size_t k = 0; room && coordinates.indices && k < term->rank; k++) {
-            coordinates_gather(coordinates, term->vectors + k * dim, room);
-            room += coordinates.count;
+        own->vectors = buffer && coordinates.indices ? buffer : own->vectors;
+        for (size_t k = 0; buffer && coordinates.indices && k < term->rank; k++) {
+            coordinates_gather(coordinates, term->vectors + k * dim, buffer);
+            buffer += coordinates.count;
         }
     }
     return written;
@@ -168,9 +180,9 @@ static void finish_write(const Factor *factor, const Block *block, const double 
 static void solve(const AdabcoContext *context, Factor *factor, const double *b, double *x) {
     const BlockFactor *self = (const BlockFactor *)factor;
     for (const Block *block = self->blocks; block < self->blocks + self->count; block++) {
-        double *part = coordinates_place(block->coordinates, x, block->room);
+        double *part = coordinates_place(block->coordinates, x, block->buffer);
         block->factor->operations->solve(
-            context, block->factor, coordinates_gather(block->coordinates, b, block->room), part);
+            context, block->factor, coordinates_gather(block->coordinates, b, block->buffer), part);
         finish_write(factor, block, part, x);
     }
 }
@@ -206,8 +218,8 @@ static AdabcoStatus sample_block(AdabcoContext *context, const Factor *factor, c
     const AdabcoCoordinates coordinates = block->coordinates;
     const size_t size = coordinates.count;
     const bool in_place = count == 1 && !coordinates.indices;
-    double *own_steps = in_place ? steps + coordinates.first : block->room;
-    double *own_duals = in_place ? duals + coordinates.first : block->room + count * size;
+    double *own_steps = in_place ? steps + coordinates.first : block->buffer;
+    double *own_duals = in_place ? duals + coordinates.first : block->buffer + count * size;
     for (size_t j = 0; !in_place && j < count; j++) {
         double *own = own_steps + j * size;
         memmove(own, coordinates_gather(coordinates, steps + j * factor->dim, own),
@@ -272,7 +284,7 @@ static void axis(const AdabcoContext *context, Factor *factor, size_t index, dou
     }
     Factor *part = block->factor;
     const FusedOperations *fused = part->operations->fused;
-    double *own_step = block->room, *own_dual = block->room + part->dim;
+    double *own_step = block->buffer, *own_dual = block->buffer + part->dim;
     if (fused) {
         part->unnormalized = false;
         fused->draw_axis(part, index, 1);
@@ -295,7 +307,7 @@ static const FactorOperations operations = {.compute = compute,
                                             .root_trace = root_trace,
                                             .axis = axis};
 
-/* `matrices` has room for the block's terms and two more. */
+/* `matrices` has space for the block's terms and two more. */
 static FactorRequest block_request(const FactorRequest *request, size_t index,
                                    AdabcoMatrix *matrices) {
     FactorRequest own = *request;
@@ -347,7 +359,7 @@ AdabcoStatus block_factor_create(AdabcoContext *context, const FactorRequest *re
         block->factor->unnormalized = true;
         block->coordinates = block_of(request, k, &(const Hull *){NULL});
         block->capacity = block->factor->cheap ? 1 : PANEL_WIDTH;
-        block->room = adabco_doubles(context, 2 * block->capacity * own.dim);
+        block->buffer = adabco_doubles(context, 2 * block->capacity * own.dim);
         self->base.further_entries += block->factor->further_entries;
         self->base.cheap &= block->factor->cheap;
     }

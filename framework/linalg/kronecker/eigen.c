@@ -85,9 +85,5 @@ void adabco_eigen_compose(AdabcoEigen *eigen, const double *values, double *matr
     const int n = (int)k;
     const double one = 1, zero = 0;
     dsyrk_("U", "N", &n, &n, &one, eigen->work, &n, &zero, matrix, &n, 1, 1);
-    for (size_t j = 0; j < k; j++) {
-        for (size_t i = j + 1; i < k; i++) {
-            matrix[i + j * k] = matrix[j + i * k];
-        }
-    }
+    mirror_upper_triangle(k, matrix);
 }

@@ -40,14 +40,14 @@ static double eigenvalue(const ExtremeSolver *solver, int index) {
  */
 static Extremes find(const ExtremeSolver *solver) {
     const size_t k = solver->order;
-    const int n = (int)k, room = LAPACK_VECTORS * n, count = 2 * n - 1, one = 1;
+    const int n = (int)k, work_size = LAPACK_VECTORS * n, count = 2 * n - 1, one = 1;
     double *work = solver->work;
     int info = 0;
     if (!isfinite(adabco_sum(k * k, solver->matrix))) {
         return (Extremes){NAN, NAN};
     }
     dsytrd_("L", &n, solver->matrix, &n, work, work + k, work + 2 * k, work + OWN_VECTORS * k,
-            &room, &info, 1);
+            &work_size, &info, 1);
     const double size = dnrm2_(&count, work, &one);
     if (!isnormal(size)) {
         return (Extremes){-size, size};

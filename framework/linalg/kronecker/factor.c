@@ -11,6 +11,8 @@
 #include <float.h>
 #include <string.h>
 
+enum { PANELS = 6, LEAST_PANEL = 7 };
+
 typedef struct {
     Factor base;
     size_t order;
@@ -82,20 +84,32 @@ static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const Adabco
                          : adabco_fail(context, "the metric is not finite and positive definite");
 }
 
+/* out = op(a) op(b), which is known to be symmetric. It multiplies little more than a triangle. */
+static void multiply_symmetric(size_t k, char op_a, const double *a, char op_b, const double *b,
+                               double *out) {
+    const size_t panel = k / PANELS + LEAST_PANEL;
+    for (size_t first = 0; first < k; first += panel) {
+        const size_t width = smaller(panel, k - first);
+        blas_multiply(op_a, op_b, first + width, width, k, 1, a, k,
+                      b + first * (op_b == 'T' ? 1 : k), k, 0, out + first * k, k);
+    }
+    mirror_upper_triangle(k, out);
+}
+
 /* rotated = V' U V, for the symmetric part U of the matrix. */
 static void rotate(KroneckerFactor *self, const double *matrix) {
     const size_t k = self->order;
     symmetrize(k, matrix, self->rotated);
     blas_multiply('N', 'N', k, k, k, 1, self->rotated, k, self->vectors, k, 0, self->half, k);
-    blas_multiply('T', 'N', k, k, k, 1, self->vectors, k, self->half, k, 0, self->rotated, k);
+    multiply_symmetric(k, 'T', self->vectors, 'N', self->half, self->rotated);
 }
 
 /* matrix = weight V matrix V', within the hull. */
 static void rotate_back(KroneckerFactor *self, double weight, double *matrix) {
     const size_t k = self->order;
     blas_multiply('N', 'N', k, k, k, weight, self->vectors, k, matrix, k, 0, self->half, k);
-    blas_multiply('N', 'T', k, k, k, 1, self->half, k, self->vectors, k, 0, matrix, k);
-    hull_flatten(self->base.hull, self->base.dim, matrix);
+    multiply_symmetric(k, 'N', self->half, 'T', self->vectors, matrix);
+    remove_trace(k, matrix);
 }
 
 /* Near a matrix of rank one the first pass cancels nearly all, and the second removes its rounding.

@@ -27,6 +27,14 @@ void symmetrize(size_t order, const double *matrix, double *out) {
     }
 }
 
+void mirror_upper_triangle(size_t order, double *matrix) {
+    for (size_t j = 0; j < order; j++) {
+        for (size_t i = j + 1; i < order; i++) {
+            matrix[i + j * order] = matrix[j + i * order];
+        }
+    }
+}
+
 static void reduce(const Hull *hull, size_t dim, const double *matrix, double *reduced) {
     const SymmetricHull *self = (const SymmetricHull *)hull;
     const size_t order = self->order;
@@ -55,16 +63,21 @@ static void expand(const Hull *hull, size_t dim, const double *reduced, double *
     }
 }
 
-static void flatten(const Hull *hull, size_t dim, double *matrix) {
-    const size_t order = ((const SymmetricHull *)hull)->order;
+void remove_trace(size_t order, double *matrix) {
     double trace = 0;
+    for (size_t i = 0; i < order; i++) {
+        trace += matrix[i + i * order];
+    }
+    for (size_t i = 0; i < order; i++) {
+        matrix[i + i * order] -= trace / (double)order;
+    }
+}
+
+static void flatten(const Hull *hull, size_t dim, double *matrix) {
+    (void)dim;
+    const size_t order = ((const SymmetricHull *)hull)->order;
     symmetrize(order, matrix, matrix);
-    for (size_t i = 0; i < dim; i += order + 1) {
-        trace += matrix[i];
-    }
-    for (size_t i = 0; i < dim; i += order + 1) {
-        matrix[i] -= trace / (double)order;
-    }
+    remove_trace(order, matrix);
 }
 
 static const HullOperations operations = {

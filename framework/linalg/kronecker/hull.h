@@ -12,4 +12,8 @@ size_t symmetric_hull_order(const Hull *hull);
 /* out = (matrix + matrix') / 2. `out` may be `matrix`. */
 void symmetrize(size_t order, const double *matrix, double *out);
 
+/* In place: copies the upper triangle to the lower, and subtracts a multiple of I. */
+void mirror_upper_triangle(size_t order, double *matrix);
+void remove_trace(size_t order, double *matrix);
+
 #endif

@@ -29,13 +29,13 @@ AdabcoStatus polytope_check_size(AdabcoContext *context, const char *origin, siz
 }
 
 AdabcoStatus polytope_size(AdabcoContext *context, const char *origin, size_t dim, size_t count,
-                           double entries, DomainSize *size) {
-    *size = (DomainSize){.dim = dim, .facets = count, .entries = entries, .dense = true};
+                           double entries, AdabcoDomainSize *size) {
+    *size = (AdabcoDomainSize){.dim = dim, .facets = count, .entries = entries, .dense = true};
     return check_size(context, origin, dim, count, MAX_DENSE_DIM);
 }
 
 AdabcoStatus polytope_measure(AdabcoContext *context, const Constraints *constraints,
-                              DomainSize *size) {
+                              AdabcoDomainSize *size) {
     const size_t dim = constraints->dim, count = constraints->count;
     ADABCO_TRY(polytope_check_size(context, constraints->origin, dim, count));
     SparseReading reading;
@@ -44,14 +44,14 @@ AdabcoStatus polytope_measure(AdabcoContext *context, const Constraints *constra
     if (!reading.is_sparse) {
         return polytope_size(context, constraints->origin, dim, count, constraints->entries, size);
     }
-    *size =
-        (DomainSize){.dim = dim,
-                     .facets = count,
-                     .entries = (double)(reading.form.equations.rows.entries + reading.form.count),
-                     .dense = true,
-                     .sparse = true,
-                     .factor_entries = reading.cost.entries,
-                     .factor_operations = reading.cost.operations};
+    *size = (AdabcoDomainSize){
+        .dim = dim,
+        .facets = count,
+        .entries = (double)(reading.form.equations.rows.entries + reading.form.count),
+        .dense = true,
+        .sparse = true,
+        .factor_entries = reading.cost.entries,
+        .factor_operations = reading.cost.operations};
     return ADABCO_OK;
 }
 
@@ -90,7 +90,7 @@ AdabcoStatus presolve_described(AdabcoContext *context, Description *describe, v
 }
 
 AdabcoStatus polytope_measure_described(AdabcoContext *context, Description *describe, void *state,
-                                        DomainSize *size) {
+                                        AdabcoDomainSize *size) {
     Constraints constraints;
     AdabcoContext scratch = context_scratch(context);
     AdabcoStatus status = describe(&scratch, state, &constraints);

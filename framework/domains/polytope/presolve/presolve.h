@@ -14,11 +14,11 @@ AdabcoStatus polytope_check_size(AdabcoContext *context, const char *origin, siz
 
 /* Refuses sizes past the limits, and predicts the cost of a sparse polytope's factor. */
 AdabcoStatus polytope_measure(AdabcoContext *context, const Constraints *constraints,
-                              DomainSize *size);
+                              AdabcoDomainSize *size);
 
 /* Refuses sizes past the limits, for a polytope that is taken to be dense. */
 AdabcoStatus polytope_size(AdabcoContext *context, const char *origin, size_t dim, size_t count,
-                           double entries, DomainSize *size);
+                           double entries, AdabcoDomainSize *size);
 
 /* For constraints that are cheap to write down: presolve and polytope_measure of what a function
  * describes, in memory that is freed afterwards. */
@@ -27,6 +27,6 @@ typedef AdabcoStatus Description(AdabcoContext *context, void *state, Constraint
 AdabcoStatus presolve_described(AdabcoContext *context, Description *describe, void *state,
                                 AdabcoBody *body);
 AdabcoStatus polytope_measure_described(AdabcoContext *context, Description *describe, void *state,
-                                        DomainSize *size);
+                                        AdabcoDomainSize *size);
 
 #endif
