@@ -48,7 +48,9 @@ AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
     const size_t count = rows ? adabco_rows_count(rows) : 0;
     const size_t longest = count > metric->factor->dim ? count : metric->factor->dim;
     const size_t capacity =
-        smaller(PANEL_WIDTH, SHORTEST_BLOCK + MOST_BLOCK_NUMBERS / (longest + 1));
+        metric->factor->best_block
+            ? metric->factor->best_block
+            : smaller(PANEL_WIDTH, SHORTEST_BLOCK + MOST_BLOCK_NUMBERS / (longest + 1));
     metric->rows = rows;
     metric->spare = adabco_doubles(
         context, rows && metric->factor->operations->update ? capacity * metric->factor->dim : 0);

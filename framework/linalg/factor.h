@@ -102,6 +102,8 @@ struct Factor {
     bool cheap;    /* `compute` costs about as much as a draw, so a factor is never reused */
     bool diagonal; /* the latest F is known to be */
 
+    size_t best_block; /* if not 0, `sample` gains nothing from more vectors than this */
+
     bool needs_spectrum; /* as requested: `compute` fails if it no longer knows the eigenvalues */
     bool unnormalized;   /* set by the owner; see `sample` */
 

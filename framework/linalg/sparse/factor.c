@@ -204,6 +204,7 @@ AdabcoStatus sparse_factor_create(AdabcoContext *context, size_t dim, const Hull
         ADABCO_TRY(context_finish(&scratch, context, add_facets(context, &scratch, self)));
     }
     self->width = self->equations.rows.width;
+    self->base.best_block = SPARSE_LANES;
     self->base.further_entries = self->width - dim;
     self->inverse_scales = adabco_doubles(context, self->width);
     self->lanes = adabco_doubles(context, SPARSE_LANES * self->width);
