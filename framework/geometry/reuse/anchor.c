@@ -1,5 +1,6 @@
 #include "geometry/reuse/anchor.h"
 
+#include "geometry/reuse/block_weights.h"
 #include "linalg/matrix.h"
 
 #include <string.h>
@@ -33,6 +34,13 @@ static AdabcoStatus derive_barrier(AdabcoContext *context, Anchor *anchor) {
     for (size_t i = 0; anchor->is_diagonal && i < anchor->objective.dim; i++) {
         anchor->diagonal[i] = matrix_diagonal_part(&hessian, i);
     }
+    anchor->weight_count = block_weights(context->body, &hessian, NULL);
+    if (anchor->weight_count > anchor->weight_capacity) {
+        anchor->weight_capacity = anchor->weight_count;
+        anchor->weights = adabco_doubles(context, 2 * anchor->weight_capacity);
+        ADABCO_TRY(adabco_allocated(context));
+    }
+    block_weights(context->body, &hessian, anchor->weights);
     return barrier->type->gradient(context, barrier->state, anchor->gradient);
 }
 

@@ -32,6 +32,10 @@ typedef struct {
     double *diagonal; /* of the barrier's Hessian, if that has no other entries */
     bool is_diagonal;
     double *slacks; /* at the iterate */
+
+    /* Of the Hessian's blocks: `weight_count` at the anchor, then as many at the iterate. */
+    double *weights;
+    size_t weight_count, weight_capacity;
 } Anchor;
 
 /* Without `measures_facets`, the slacks at the anchor stand in for the |F' a_i|, which they bound.

@@ -1,6 +1,7 @@
 /* How far the metric has drifted from the anchor's. */
 #include "geometry/reuse/anchor.h"
 
+#include "geometry/reuse/block_weights.h"
 #include "linalg/matrix.h"
 
 /* Beyond this k, rounding in the eigenvalues could matter to the bounds. */
@@ -29,6 +30,27 @@ ADABCO_KERNEL void anchor_compare_slacks(Anchor *anchor) {
     anchor_measure_slacks(anchor, (Range){least, greatest}, radius);
 }
 
+/* Gives the k of the Hessian's blocks that have weights, and clears `move` on their coordinates. */
+static AdabcoStatus compare_weights(AdabcoContext *context, Anchor *anchor, double *move,
+                                    double *k) {
+    const Barrier *barrier = anchor->objective.barrier;
+    const size_t count = anchor->weight_count;
+    AdabcoMatrix hessian = {0};
+    ADABCO_TRY(barrier->type->hessian(context, barrier->state, &hessian));
+    if (block_weights(context->body, &hessian, NULL) != count) {
+        return ADABCO_OK;
+    }
+    block_weights(context->body, &hessian, anchor->weights + count);
+    clear_weighted_blocks(context->body, &hessian, move);
+    double worst = 1;
+    for (size_t i = 0; i < count; i++) {
+        const double ratio = anchor->weights[count + i] / anchor->weights[i];
+        worst = ratio > 0 ? fmax(worst, fmax(ratio, 1 / ratio)) : INFINITY;
+    }
+    *k = sqrt(worst);
+    return ADABCO_OK;
+}
+
 /* Self-concordance gives k = 1 / (1 - r) for the local distance r from the anchor, and
  * r^2 / (1 + r) <= (change in the gradient) . (change in x), which needs no Hessian. */
 static AdabcoStatus compare_gradients(AdabcoContext *context, Anchor *anchor,
@@ -39,10 +61,14 @@ static AdabcoStatus compare_gradients(AdabcoContext *context, Anchor *anchor,
     adabco_add_scaled(dim, objective->work, -1, anchor->gradient, objective->work);
     adabco_body_flatten(context->body, objective->work);
     adabco_add_scaled(dim, objective->x, -1, anchor->objective.x, objective->residual);
+    double k = 1;
+    if (anchor->weight_count > 0) {
+        ADABCO_TRY(compare_weights(context, anchor, objective->residual, &k));
+    }
     const double product = fabs(adabco_dot(dim, objective->work, objective->residual));
     const double distance = (product + sqrt(product * (product + 4))) / 2;
     if (distance < 1) {
-        anchor->kept.barrier = fmin(anchor->kept.barrier, 1 / (1 - distance));
+        anchor->kept.barrier = fmin(anchor->kept.barrier, fmax(k, 1 / (1 - distance)));
     }
     return ADABCO_OK;
 }

@@ -312,6 +312,7 @@ static FactorRequest block_request(const FactorRequest *request, size_t index,
                                    AdabcoMatrix *matrices) {
     FactorRequest own = *request;
     const AdabcoCoordinates coordinates = block_of(request, index, &own.hull);
+    own.symmetric = false; /* no block's spectrum is recorded, and a Cholesky factor is cheaper */
     own.dim = coordinates.count;
     own.terms = matrices;
     own.count = restrict_terms(request->terms, request->count, request->dim, index, coordinates,
