@@ -3,7 +3,7 @@
 
     tests/bench/speed.py [PART ...]
 
-Parts: machine structured barriers dense textbook ranks overhead grid. Each ratio compares timings
+Parts: machine structured barriers dense textbook ranks threads overhead grid. Each ratio compares timings
 taken in this run. adabco's are of the whole process, divided by the rounds.
 """
 import os
@@ -11,6 +11,7 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads it
 
+import h5py  # noqa: E402
 import plain  # noqa: E402
 from grid import data_file, grid  # noqa: E402
 from timing import ARCHIVE, BUILD, SCRATCH, duration, execute, heading, row, run  # noqa: E402
@@ -20,6 +21,13 @@ SMOOTH = "algorithm.kind=adabco-smooth"
 
 def polytope(n: int) -> str:
     return f"domain.kind=random-polytope domain.dim={n} domain.facets={3 * n}"
+
+
+def relative_regret() -> str:
+    """The latest run's regret, as a share of that of standing still."""
+    with h5py.File(ARCHIVE) as archive:
+        last = archive["runs/000000"]
+        return f"{last['regret'][-1] / last['standing_regret'][-1]:.3f}"
 
 
 def machine() -> None:
@@ -69,17 +77,15 @@ def rounds_only(settings: str, rounds: int, ranks: int = 1) -> float:
 
 
 def dense() -> None:
-    columns = "Textbook", "adabco", "Ratio", "Of dgemm's rate"
+    columns = "Textbook", "adabco", "Ratio", "Regret / standing"
     heading("Polytopes with 3n facets, 20,000 rounds", "n", "Algorithm", "Loss", *columns)
-    rate = plain.dgemm_rate()
     for n in 200, 1000:
         numpy = plain.seconds_per_call(plain.Polytope(n, 3 * n).play)
         for algorithm in "adabco-smooth", "adabco-auto":
             for loss in "quadratic", "linear":
                 settings = f"{polytope(n)} algorithm.kind={algorithm} loss.kind={loss}"
                 ours = run(settings, "rounds=20000").seconds / 20000
-                share = 12 * n * n / ours / rate  # three products by the factor and one by the rows
-                cells = duration(numpy), duration(ours), f"{numpy / ours:.0f}", f"{share:.0%}"
+                cells = duration(numpy), duration(ours), f"{numpy / ours:.0f}", relative_regret()
                 row(n, algorithm, loss, *cells)
 
 
@@ -98,12 +104,32 @@ def ranks() -> None:
     works = {
         "n = 2000, 6 rounds at drift 1": f"{shared} geometry.drift=1 rounds=6",
         "n = 2000, 20,000 rounds": f"{shared} rounds=20000",
+        "n = 2000, adabco-auto, linear, 10,000 rounds": f"{polytope(2000)} loss.kind=linear "
+        "ranks_per_run=RANKS rounds=10000",
         "a sweep of 32 runs": "domain.dim=1000 rounds=100000 replicates=32 ranks_per_run=1",
     }
     for name, work in works.items():
         one, two = (run(work.replace("RANKS", str(count)), ranks=count) for count in (1, 2))
         cells = duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}"
         row(name, *cells, f"{one.megabytes:.0f}, {two.megabytes:.0f}")
+
+
+def threads() -> None:
+    columns = "NumPy", "One thread", "Ratio", "Default threads", "Ratio", "Regret / standing"
+    heading("n = 10⁶, 1,000 rounds", "Body", "Algorithm", "Loss", *columns)
+    for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
+        for loss in "linear", "quadratic":
+            numpy = plain.seconds_per_call(learner(10**6, loss == "quadratic").play)
+            for algorithm in "adabco-smooth", "adabco-auto":
+                settings = f"domain.kind={kind} domain.dim=1e6 loss.kind={loss} rounds=1000"
+                cells = [duration(numpy)]
+                for count in "1", "auto":
+                    timing = run(settings, f"algorithm.kind={algorithm}", f"threads={count}")
+                    cells += [
+                        duration(timing.seconds / 1000),
+                        f"{1000 * numpy / timing.seconds:.1f}",
+                    ]
+                row(kind, algorithm, loss, *cells, relative_regret())
 
 
 def overhead() -> None:
@@ -133,7 +159,7 @@ def overhead() -> None:
 
 
 def main() -> None:
-    parts = machine, structured, barriers, dense, textbook, ranks, overhead, grid
+    parts = machine, structured, barriers, dense, textbook, ranks, threads, overhead, grid
     by_name = {part.__name__: part for part in parts}
     if not set(sys.argv[1:]) <= set(by_name):
         raise SystemExit(__doc__)

@@ -98,7 +98,7 @@ static void audit_certificate(Player *player, Player *auditor) {
     REQUIRE(auditor, objective_minimize(auditor->context, exact, 1, 0));
     REQUIRE(player, adabco_leader_estimated_regret(player->context, player->leader, &claimed));
     REQUIRE(auditor, adabco_leader_estimated_regret(auditor->context, auditor->leader, &actual));
-    CU_ASSERT(claimed - actual > -1e-8 && claimed - actual < 0.6);
+    ASSERT_CLOSE(claimed - actual, 0.3, 0.3 + 1e-6); /* not below, but for rounding */
 }
 
 static void the_root_the_plays_and_the_certificate_stay_right(void) {

@@ -13,6 +13,10 @@ static const double CHORD_TRACKING_RATE = 0.06;
  * used of one that ended early. */
 static const double BLOCK_GROWTH = 1.06, BLOCK_CUT = 0.8;
 
+/* Moves that change a slack by this share call for a closer anchor. The dual point moves by the
+ * anchor's metric, so where a slack has grown since, one more such move could reverse it. */
+static const double LONG_MOVE = 0.1;
+
 /* An anchor bounds the true decrement only while the metric keeps this share of the anchor's. */
 static const double LEAST_CERTIFYING = 0.1;
 
@@ -87,7 +91,9 @@ static bool is_within(const Reuse *self, double eta, double limit) {
  * twice as far as would call for one; and blocks are as long as that usually allows. */
 static bool follow_slacks(const AdabcoContext *context, Reuse *self, double eta) {
     AdabcoMetric *metric = self->objective->metric;
-    const double limit = self->drift * self->drift;
+    const double drift =
+        self->squared_move > LONG_MOVE * LONG_MOVE ? pow(self->drift, 0.25) : self->drift;
+    const double limit = drift * drift;
     const double used = (double)(metric->kept.drawn_until - metric->kept.block_start);
     if (!metric_block_is_spent(metric)) {
         if (is_within(self, eta, limit * limit)) {
@@ -99,8 +105,8 @@ static bool follow_slacks(const AdabcoContext *context, Reuse *self, double eta)
         metric->kept.chosen_length = (uint64_t)(late ? used : BLOCK_GROWTH * used + 1);
     }
     return is_within(self, eta, limit) ||
-           (refresh_rows(context, self->refresh, self->drift, metric->round) &&
-            is_within(self, eta, limit * limit));
+           (refresh_rows(context, self->refresh, drift, metric->round) &&
+            is_within(self, eta, pow(self->drift, 4)));
 }
 
 AdabcoStatus reuse_prepare(AdabcoContext *context, Reuse *reuse, double eta, double *max_radius) {
@@ -160,8 +166,16 @@ static AdabcoStatus solve(AdabcoContext *context, Reuse *self, double eta, doubl
     return adabco_fail(context, "rounding error keeps the iterate from the leader");
 }
 
-/* When a correction gains too little the anchor is renewed, which makes the next a true Newton
- * step. When that is too long as well, Newton's method with a line search takes over. */
+static AdabcoStatus refresh_closely(AdabcoContext *context, Reuse *self) {
+    const Objective *objective = self->objective;
+    ADABCO_TRY(anchor_find_slacks(context, &self->anchor, objective->x, self->anchor.slacks));
+    return refresh_rows(context, self->refresh, pow(self->drift, 0.25), objective->metric->round)
+               ? ADABCO_OK
+               : renew(context, self, objective->eta);
+}
+
+/* When a correction gains too little the anchor is refreshed or renewed, which makes the next a
+ * Newton step. When that is too long as well, Newton's method with a line search takes over. */
 static AdabcoStatus converge(AdabcoContext *context, Reuse *self, double tolerance) {
     Objective *objective = self->objective;
     bool fresh = false, solved = false;
@@ -183,7 +197,8 @@ static AdabcoStatus converge(AdabcoContext *context, Reuse *self, double toleran
                                           fmin(tolerance, TRACKING_SHARE)));
         }
         if (slow) {
-            ADABCO_TRY(renew(context, self, objective->eta));
+            ADABCO_TRY(self->refresh && !solved ? refresh_closely(context, self)
+                                                : renew(context, self, objective->eta));
         }
     }
     return adabco_fail(context, "rounding error keeps the iterate from the leader");
@@ -198,6 +213,10 @@ AdabcoStatus reuse_follow(AdabcoContext *context, Reuse *reuse, const double *al
     const double root = sqrt((double)context->body->intrinsic_dim);
     const double tolerance =
         fmin(reuse->largest_error, delta * fmin(TRACKING_SHARE, TRACKING_RATE * root));
+    if (along) {
+        const double change = *along * eta / root;
+        reuse->squared_move += 0.1 * (change * change - reuse->squared_move);
+    }
     ADABCO_TRY(tracker_follow(context, reuse->tracker, reuse->objective, along, eta));
     return eta > 0 && !tracker_is_within(reuse->tracker, tolerance)
                ? converge(context, reuse, tolerance)
@@ -233,6 +252,7 @@ const double *reuse_lag(const Reuse *reuse) {
 
 void reuse_visit(Reuse *reuse, AdabcoSnapshot *snapshot) {
     ADABCO_KEEP(snapshot, reuse->solved_scale);
+    ADABCO_KEEP(snapshot, reuse->squared_move);
     anchor_visit(&reuse->anchor, snapshot);
     if (reuse->tracker) {
         tracker_visit(reuse->tracker, snapshot);

@@ -15,6 +15,7 @@ typedef struct {
     double curvature_limit, shift_limit; /* on anchor_curvature_drift */
     double largest_error;                /* of the tracker */
     double solved_scale;                 /* of the curvature, at the latest solve */
+    double squared_move; /* the recent mean of a move's squared local length, over n */
 } Reuse;
 
 /* The objective must be at its first minimiser. The options are the leader's. */
