@@ -3,8 +3,8 @@
 
     tests/bench/speed.py [PART ...]
 
-Parts: machine structured barriers dense textbook ranks threads overhead grid. Each ratio compares timings
-taken in this run. adabco's are of the whole process, divided by the rounds.
+Parts: machine structured barriers dense textbook ranks threads overhead grid. Each ratio compares
+timings taken in this run. adabco's are of the whole process, divided by the rounds.
 """
 import os
 import sys

@@ -85,7 +85,7 @@ static bool repeats(ActiveRun *straight, ActiveRun *broken, Team *team, AdabcoJo
                play_to(broken, round, actual) == ADABCO_OK &&
                rebuild(broken, team, job) == ADABCO_OK;
         for (size_t i = 0; same && i < MOST_NUMBERS; i++) {
-            same = actual[i] == expected[i];
+            same = actual[i] == expected[i] || (isnan(actual[i]) && isnan(expected[i]));
         }
     }
     return same;
