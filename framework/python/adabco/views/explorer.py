@@ -1,4 +1,5 @@
 """The parts from which the built-in rules are made. The C headers of these names say more."""
+import math
 from typing import TYPE_CHECKING
 
 from ..library import Array, Pointer, choice, ffi, lib, number, read
@@ -84,11 +85,12 @@ class Explorer(View):
         return lib.adabco_explorer_chord(self._ready())
 
     def play(self, delta: float) -> Array:
-        """Draws a direction, and goes delta along it, or as far as the body allows."""
+        """Goes delta along a random direction, if the body allows. inf stands for max_radius."""
         scope, query = self._scope, ffi.new("AdabcoQuery *")
         if not delta > 0:
             raise ValueError(f"delta is {delta}, and must be positive")
-        arguments = scope.round, scope.constants, delta, 1.0, query
+        radius = delta if delta < math.inf else self.max_radius
+        arguments = scope.round, scope.constants, radius, 1.0, query
         scope.call(lib.adabco_explorer_play, self._ready(), *arguments)
         self._played_in = self._leader._played_in = self._leader._drawn_in = scope.round
         return read(query.y, self._body._dim)
