@@ -1,12 +1,19 @@
-/* Projection in a matrix norm, as the comparator of a quadratic loss. */
+/* Projection in a matrix norm: exactly where the body allows, and otherwise as the comparator of a
+ * quadratic loss. */
+#include "run/projection.h"
+
 #include "core/context.h"
 #include "run/comparator.h"
 
 #include <adabco/plugin.h>
+#include <float.h>
 #include <string.h>
 
 /* A point this near the hull, relative to its size, is in it but for rounding. */
 static const double HULL_ROUNDING = 1e-13;
+
+/* The active-set method holds 3 dim^2 numbers on every rank. */
+enum { MOST_ACTIVE_SET_DIM = 1000 };
 
 typedef struct {
     const AdabcoMatrix *matrix;
@@ -41,6 +48,31 @@ static void dilate(const AdabcoBody *body, const double *point, double factor, d
     adabco_add_scaled(body->dim, body->center, factor, x, x);
 }
 
+static bool is_diagonal(const AdabcoMatrix *matrix) {
+    return adabco_matrix_is_structured(matrix) && matrix->diagonal && matrix->identity == 0 &&
+           matrix->rank == 0;
+}
+
+/* Rounding may leave the answer just outside K or its hull, so it is drawn back in. */
+static AdabcoStatus project_exactly(AdabcoContext *context, const AdabcoMatrix *matrix, double *x,
+                                    bool *found) {
+    const AdabcoBody *body = context->body;
+    if (is_diagonal(matrix) && project_diagonally(body, matrix->diagonal, x)) {
+        *found = true;
+    } else if (body->shape == ADABCO_ELLIPSOID) {
+        ADABCO_TRY(project_on_ellipsoid(context, matrix, x, found));
+    } else if (adabco_body_has_facets(body) && body->dim <= MOST_ACTIVE_SET_DIM) {
+        ADABCO_TRY(project_on_facets(context, matrix, x, found));
+    }
+    if (*found) {
+        adabco_add_scaled(body->dim, x, -1, body->center, x);
+        adabco_body_flatten(body, x);
+        adabco_add_scaled(body->dim, body->center, 1, x, x);
+        dilate(body, x, (1 - 4 * DBL_EPSILON) / fmax(1, adabco_body_gauge(context, x)), x);
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus project(AdabcoContext *context, const AdabcoMatrix *matrix, double shrink,
                             double *x) {
     static const AdabcoLoss loss = {.module.name = "projection", .total = total};
@@ -52,8 +84,13 @@ static AdabcoStatus project(AdabcoContext *context, const AdabcoMatrix *matrix, 
     if (is_inside(context, distance.target, distance.offset)) {
         return ADABCO_OK;
     }
-    double gap = 0;
-    ADABCO_TRY(comparator_find(context, &loss, &distance, x, &gap));
+    bool found = false;
+    memcpy(x, distance.target, body->dim * sizeof *x);
+    ADABCO_TRY(project_exactly(context, matrix, x, &found));
+    if (!found) {
+        double gap = 0;
+        ADABCO_TRY(comparator_find(context, &loss, &distance, x, &gap));
+    }
     dilate(body, x, shrink, x);
     return ADABCO_OK;
 }

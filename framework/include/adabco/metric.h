@@ -83,7 +83,9 @@ double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, c
 
 /* Replaces x, which may be anywhere, by the w that minimises (w - x)' A (w - x) over
  * center + shrink (K - center). `matrix` is A, positive definite, and 0 <= shrink <= 1. A point
- * outside that set costs some dozens of factorisations. */
+ * outside that set costs one factorisation on a body with facets, a few on an ellipsoid, and some
+ * dozens on any other. With only a `diagonal`, it costs O(dim) on a box, ball, simplex or l1 ball.
+ */
 AdabcoStatus adabco_project_in_norm(AdabcoContext *context, const AdabcoMatrix *matrix,
                                     double shrink, double *x);
 
