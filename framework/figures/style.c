@@ -28,6 +28,7 @@ static const struct {
                {"#664400", "adagrad"},
                {"#66bb22", "eg"},
                {"#8877ee", "ons"},
+               {"#6699cc", "pbgd-two-point"},
                {"#ee8866", ""},
                {"#225555", ""},
                {"#bb88ff", ""},
@@ -39,7 +40,7 @@ static const char *const dashes[] = {"solid",      "(8,3)", "(2,2)",
 
 enum {
     COLOURS = sizeof palette / sizeof *palette,
-    NAMED_COLOURS = 20,
+    NAMED_COLOURS = 21,
     MARKERS = sizeof markers / sizeof *markers,
     DASHES = sizeof dashes / sizeof *dashes
 };

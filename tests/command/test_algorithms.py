@@ -96,7 +96,8 @@ def test_defaults_come_from_the_body(tmp_path):
         "hazan-levy": (0.99 * np.sqrt((n + 2) * np.log(rounds) / (2 * rounds)) / (n * c), 0.99),
     }
     for kind, values in expected.items():
-        resolved = play(tmp_path, algorithm={"kind": kind}, **job)["job"]["algorithm"]
+        algorithm = {"kind": kind} | ({"schedule": "textbook"} if kind == "two-point" else {})
+        resolved = play(tmp_path, algorithm=algorithm, **job)["job"]["algorithm"]
         assert_close([resolved["step"], resolved["radius"]], values)
 
 

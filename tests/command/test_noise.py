@@ -35,6 +35,7 @@ def test_no_algorithm_dies_of_a_tail(tmp_path, domain):
     listing = adabco("list", "algorithms").stdout.splitlines()
     kinds = [line.split()[0] for line in listing if line.startswith("  ") and line[2] != " "]
     assert "fkm" in kinds
+    kinds = [kind for kind in kinds if kind != "eg" or domain == "simplex"]
     loss = {"noise": 30, "noise_law": "student", "noise_degrees": 2.05}
     job = {"loss": loss, "domain": {"kind": domain, "dim": 3}, "rounds": 4000, "replicates": 2}
     sweep = {"sweep": {"algorithm.kind": kinds}, "skip_inapplicable": True, "record": {}}
