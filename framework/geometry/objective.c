@@ -49,6 +49,7 @@ static AdabcoStatus load_direct(AdabcoContext *context, Objective *objective) {
 static AdabcoStatus load(AdabcoContext *context, Objective *objective) {
     const Barrier *barrier = objective->barrier;
     if (objective->method == METHOD_PRIMAL) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): with no conjugate there is a load */
         return barrier->type->load(context, barrier->state, objective->x);
     }
     if (objective->method == METHOD_DIRECT) {

@@ -28,11 +28,13 @@ def circulation(order=12):
     return {"E": matrix, "e": np.zeros(nodes), "lb": -np.ones(edges), "ub": np.full(edges, 2.0)}
 
 
-@pytest.mark.parametrize("seed, decades", [(0, 0), (1, 0), (2, 3), (3, 3), (4, 6)])
-def test_degenerate_models_in_any_units(tmp_path, seed, decades):
-    model, dimension = awkward(seed)
+@pytest.mark.parametrize(
+    "seed, decades, dim", [(0, 0, 300), (1, 0, 150), (2, 3, 300), (3, 3, 150), (4, 6, 300)]
+)
+def test_degenerate_models_in_any_units(tmp_path, seed, decades, dim):
+    model, dimension = awkward(seed, dim)
     generator = np.random.default_rng(seed)
-    cost = generator.normal(size=300)
+    cost = generator.normal(size=dim)
     scaled, change = rescaled(model, generator, decades)
     run = linear(tmp_path, save(tmp_path / "model.h5", scaled), cost @ change)
     assert run["job"]["geometry"]["factor"] == "sparse"

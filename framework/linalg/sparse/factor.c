@@ -146,7 +146,7 @@ static AdabcoStatus gather_rows(AdabcoContext *context, const AdabcoRows *rows, 
 static AdabcoStatus add_facets(AdabcoContext *context, AdabcoContext *scratch, SparseFactor *self) {
     SparseMatrix facets = {.width = self->base.dim}, *rows = &self->equations.rows;
     ADABCO_TRY(gather_rows(scratch, self->facets, &facets));
-    for (size_t i = 0; i < self->count; i++) {
+    for (size_t i = 0; i < facets.height; i++) {
         const bool single = sparse_row_length(&facets, i) == 1;
         const double coefficient = single ? facets.values[facets.starts[i]] : 1;
         self->squares[i] = coefficient * coefficient;

@@ -47,11 +47,10 @@ AdabcoStatus sparse_hull_create(AdabcoContext *context, const SparseMatrix *rows
     SparseHull *self = adabco_allocate(context, 1, sizeof *self);
     const Hull **basis = adabco_allocate(context, 1, sizeof(const Hull *));
     ADABCO_TRY(adabco_allocated(context));
-    *self = (SparseHull){
-        .base = {.operations = &OPERATIONS, .codimension = rows->height, .costly = true},
-        .equations = {.rows = *rows},
-        .fixed = fixed,
-        .basis = basis};
+    self->base = (Hull){.operations = &OPERATIONS, .codimension = rows->height, .costly = true};
+    self->equations.rows = *rows;
+    self->fixed = fixed;
+    self->basis = basis;
     *basis = &self->base;
     *hull = self;
     ADABCO_TRY(null_space_create(context, &self->equations, &self->euclidean));

@@ -63,7 +63,13 @@ static AdabcoStatus build(AdabcoContext *scratch, AdabcoContext *owner,
         return presolve_sparse(scratch, owner, constraints, &reading.form, body);
     }
     context_close(scratch);
-    return presolve_dense(scratch, owner, constraints, body);
+    const AdabcoStatus status = presolve_dense(scratch, owner, constraints, body);
+    if (status != ADABCO_BAD_INPUT) {
+        return status;
+    }
+    ADABCO_TRY(reread_sparse(scratch, constraints, &reading));
+    return reading.is_sparse ? presolve_sparse(scratch, owner, constraints, &reading.form, body)
+                             : status;
 }
 
 AdabcoStatus presolve(AdabcoContext *context, const Constraints *constraints, AdabcoBody *body) {

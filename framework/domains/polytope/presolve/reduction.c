@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/group.h"
+#include "domains/polytope/presolve/refusals.h"
 #include "linalg/lapack.h"
 
 #include <string.h>
@@ -10,7 +11,6 @@ enum { REFINEMENTS = 2 };
 
 /* An equality this close to the span of the others adds nothing to them. */
 static const double DEPENDENCE = 1e-10;
-static const double FARTHEST_FACET = 1e50;
 
 AdabcoStatus reduction_create(AdabcoContext *context, const Constraints *constraints,
                               Reduction *reduction) {
@@ -92,10 +92,7 @@ AdabcoStatus reduction_measure(AdabcoContext *context, Reduction *reduction) {
     for (size_t i = 0; i < count; i++) {
         const RowMeasure *measure = &reduction->measures[i];
         if (measure->length > 0 && fabs(measure->bound) > FARTHEST_FACET * measure->length) {
-            return adabco_reject(context,
-                                 "%s: a constraint lies more than %g from the origin, which is the "
-                                 "limit",
-                                 constraints->origin, FARTHEST_FACET);
+            return refuse_far_constraint(context, constraints);
         }
     }
     return ADABCO_OK;

@@ -16,3 +16,9 @@ AdabcoStatus refuse_polytope(AdabcoContext *context, const Constraints *constrai
     return adabco_reject(context, "%s: the polytope is %s%s", constraints->origin, reasons[refusal],
                          refusal == REFUSAL_UNBOUNDED ? advice : "");
 }
+
+AdabcoStatus refuse_far_constraint(AdabcoContext *context, const Constraints *constraints) {
+    return adabco_reject(context,
+                         "%s: a constraint lies more than %g from the origin, which is the limit",
+                         constraints->origin, FARTHEST_FACET);
+}

@@ -16,4 +16,9 @@ typedef enum {
 AdabcoStatus refuse_polytope(AdabcoContext *context, const Constraints *constraints,
                              Refusal refusal);
 
+/* The limit on a constraint's distance from the origin, and its refusal. */
+static const double FARTHEST_FACET = 1e50;
+
+AdabcoStatus refuse_far_constraint(AdabcoContext *context, const Constraints *constraints);
+
 #endif

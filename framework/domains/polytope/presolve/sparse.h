@@ -17,6 +17,11 @@ typedef struct {
 AdabcoStatus read_sparse(AdabcoContext *context, const Constraints *constraints,
                          SparseReading *reading);
 
+/* The same for a polytope that the dense presolve has refused. Here `is_sparse` says that the rows
+ * have few enough entries for the sparse one to try, which copes with far worse scaling. */
+AdabcoStatus reread_sparse(AdabcoContext *context, const Constraints *constraints,
+                           SparseReading *reading);
+
 /* The body is in the owner's memory, and keeps no pointer into the other arguments. */
 AdabcoStatus presolve_sparse(AdabcoContext *context, AdabcoContext *owner,
                              const Constraints *constraints, StandardForm *form, AdabcoBody *body);
