@@ -29,7 +29,7 @@ def circulation(order=12):
 
 
 @pytest.mark.parametrize(
-    "seed, decades, dim", [(0, 0, 300), (1, 0, 150), (2, 3, 300), (3, 3, 150), (4, 6, 300)]
+    "seed, decades, dim", [(0, 0, 300), (1, 0, 150), (2, 3, 300), (11, 3, 150), (4, 6, 300)]
 )
 def test_degenerate_models_in_any_units(tmp_path, seed, decades, dim):
     model, dimension = awkward(seed, dim)

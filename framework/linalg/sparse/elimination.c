@@ -13,6 +13,9 @@ static const double PIVOT_THRESHOLD = 0.1;
 static const double CANCELLED = 1e-11, SOLUTION_CANCELLED = 1e-13;
 static const double DISAGREEMENT = 1e-9; /* of a dependent equation, relative to its terms */
 
+/* A side may be the rounded sum of terms far larger than itself, so this share of them counts. */
+static const double TERM_SHARE = 1e-5;
+
 /* A row that has shrunk to this share of what went into it replaces the one that was given. */
 static const double SHRUNK = 1e-2;
 
@@ -128,6 +131,10 @@ static size_t read_given(const Eliminator *self, size_t index, Number *side) {
         const Number number = {given->rows.values[k], fabs(given->rows.values[k])};
         if (self->scales[column] > 0) {
             self->merged[length++] = (Entry){number, column};
+            if (self->point && side->size > 0) {
+                side->size =
+                    larger(side->size, TERM_SHARE * number.size * fabs(self->point[column]));
+            }
         } else if (self->point) {
             const double fixed = self->point[column];
             *side = subtract_product(*side, number, (Number){fixed, fabs(fixed)});
@@ -234,7 +241,6 @@ static AdabcoStatus triangulate(Eliminator *self, bool *consistent) {
             continue;
         }
         row->side = settle(row->side, SOLUTION_CANCELLED);
-        row->side.size = row->side.value == 0 ? 0 : row->side.size;
         self->order[self->rank++] = (size_t)(row - self->rows);
         choose_pivot(self, row);
         size_t next = self->first_occurrence[self->entries[row->start + row->pivot].column];

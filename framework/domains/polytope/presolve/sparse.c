@@ -58,6 +58,9 @@ static AdabcoStatus keep_program(AdabcoContext *owner, const Presolved *presolve
     ADABCO_TRY(adabco_allocated(owner));
     Elimination independent = {0};
     ADABCO_TRY(eliminate(owner, &form->equations, solver->space.scales, solver->z, &independent));
+    if (!independent.consistent) { /* earlier tests were made at points that may be far larger */
+        return refuse_polytope(owner, presolved->constraints, REFUSAL_EMPTY);
+    }
     program->form = *form;
     program->form.equations = independent.equations;
     program->form.bounds = memcpy(bounds, form->bounds, form->count * sizeof *bounds);
