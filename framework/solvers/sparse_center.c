@@ -246,6 +246,7 @@ AdabcoStatus find_sparse_center(AdabcoContext *context, StandardForm *form, cons
     measure_data(&search);
     choose_start(&search);
     memset(search.sizes, 0, form->width * sizeof(double));
+    form->equations.value_sizes = search.sizes;
     if (known) {
         memcpy(solver->z, known, form->width * sizeof *known);
     }

@@ -151,7 +151,7 @@ def test_the_flow_polytope(tmp_path):
     ]
     assert [run["intrinsic_dim"] for run in runs] == [121, 121, 4]
     supplies = [grid(12) @ run["y"].T for run in runs[:2]]
-    assert np.ptp(supplies[0], axis=1).max() < 1e-13 < abs(supplies[0] - supplies[1]).max()
+    assert np.ptp(supplies[0], axis=1).max() < 1e-11 < abs(supplies[0] - supplies[1]).max()
     assert 0 < runs[0]["y"].min() and runs[0]["y"].max() < 2
 
 

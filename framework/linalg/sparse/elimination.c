@@ -137,7 +137,8 @@ static size_t read_given(const Eliminator *self, size_t index, Number *side) {
             }
         } else if (self->point) {
             const double fixed = self->point[column];
-            *side = subtract_product(*side, number, (Number){fixed, fabs(fixed)});
+            const double size = given->value_sizes ? given->value_sizes[column] : 0;
+            *side = subtract_product(*side, number, (Number){fixed, larger(fabs(fixed), size)});
         }
     }
     return length;
@@ -307,7 +308,7 @@ static AdabcoStatus find_determined(const Eliminator *self, Elimination *result)
     substitute_back(self, false, solution);
     for (size_t j = 0; j < self->width; j++) {
         result->values[j] = direction[j].value == 0 ? solution[j].value : NAN;
-        result->sizes[j] = solution[j].size;
+        result->sizes[j] = direction[j].value == 0 ? solution[j].size : result->sizes[j];
     }
     return ADABCO_OK;
 }

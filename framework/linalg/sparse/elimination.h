@@ -13,7 +13,7 @@ typedef struct {
     bool consistent; /* the dependent equations agree with the rest */
 
     /* Optional arrays of the caller's. For each variable: its value if the equations determine it,
-     * and otherwise NaN; and the size of the terms that the value was computed from. */
+     * and otherwise NaN; and, if so, the size of the terms that the value was computed from. */
     double *values, *sizes;
 } Elimination;
 

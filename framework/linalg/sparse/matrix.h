@@ -50,6 +50,7 @@ void *grow_array(AdabcoContext *context, void *array, size_t *capacity, size_t n
 typedef struct {
     SparseMatrix rows;
     double *sides, *sizes;
+    const double *value_sizes; /* NULL, or the same for the values of fixed variables */
 } Equations;
 
 #endif
