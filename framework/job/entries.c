@@ -108,10 +108,14 @@ static AdabcoStatus put_parts(AdabcoContext *context, Entries *entries, const ch
                 continue;
             }
             const char *place = context_format(context, "%s.%s.%zu", name, list->key, k);
+            if (!place) {
+                return adabco_allocated(context);
+            }
             for (const Value *item = part->items; item < part->items + part->count; item++) {
-                const char *path =
-                    place ? context_format(context, "%s.%s", place, item->key) : NULL;
-                ADABCO_TRY(adabco_allocated(context));
+                const char *path = context_format(context, "%s.%s", place, item->key);
+                if (!path) {
+                    return adabco_allocated(context);
+                }
                 ADABCO_TRY(entries_put_tree(context, entries, path, item));
             }
             ADABCO_TRY(put_parts(context, entries, place, part));

@@ -139,7 +139,7 @@ static void add_block_product(const AdabcoContext *context, const AdabcoBlock *b
 
 static void add_nested_parts(const AdabcoContext *context, const AdabcoMatrix *term,
                              const double *x, double *out) {
-    for (size_t k = 0; k < term->block_count; k++) {
+    for (size_t k = 0; term->blocks && k < term->block_count; k++) {
         add_block_product(context, &term->blocks[k], term->scale, x, out);
     }
     if (term->kronecker) {

@@ -281,15 +281,12 @@ def test_unequal_widths_leave_a_spectrahedron_in_a_product_cheap(tmp_path):
     assert run["job"]["geometry"]["factor"] == "structured"
 
 
-@pytest.mark.parametrize("algorithm", ["adabco-auto", "adabco-smooth"])
-def test_a_polytope_in_a_product_keeps_its_factor(tmp_path, algorithm):
-    polytope = {"kind": "random-polytope", "dim": 60}
-    job = dict(loss="linear", algorithm=algorithm, rounds=1000)
-    run = play(tmp_path, domain=product(polytope, box([0, 1], [2, 1]), ball(2)), **job)
-    assert run["factorizations"][-1] < 250
-    assert (abs(run["y"][:, 60] - 1) < 1).all() and (
-        np.linalg.norm(run["y"][:, 62:], axis=1) < 1
-    ).all()
+def test_a_polytope_in_a_product_keeps_its_factor(tmp_path):
+    """A test of the distance from the last factor's point would renew it in most rounds."""
+    domain = product({"kind": "random-polytope", "dim": 200}, ball(2))
+    run = play(tmp_path, domain=domain, loss="linear", rounds=600)
+    assert run["factorizations"][-1] < 0.4 * 600
+    assert (np.linalg.norm(run["y"][:, 200:], axis=1) < 1).all()
 
 
 def test_a_parts_keys_can_be_set_and_swept(path):

@@ -26,18 +26,18 @@ static inline Body *body_of(const AdabcoContext *context) {
     return (Body *)context->body;
 }
 
-/* Completes context->body, which is `body`. */
-AdabcoStatus derived_create(AdabcoContext *context, Body *body);
+/* Completes context->body, which is `self`. */
+AdabcoStatus derived_create(AdabcoContext *context, Body *self);
 
 /* Calls `function` with the owner's context and this body, and passes on its message. */
 typedef AdabcoStatus BodyFunction(AdabcoContext *owner, Body *body, void *argument);
 AdabcoStatus derived_call(AdabcoContext *context, BodyFunction *function, void *argument);
 
 /* Puts Newton's method at the minimiser of R, with the Hessian there factored. */
-AdabcoStatus derived_restart(AdabcoContext *owner, Body *body);
+AdabcoStatus derived_restart(AdabcoContext *owner, Body *self);
 
 /* After a restart: the body lies within this distance of the minimiser, in the Hessian's norm. */
-double derived_outer_radius(const Body *body);
+double derived_outer_radius(const Body *self);
 
 /* chord.c */
 double derived_gauge(const AdabcoContext *context, const double *x);

@@ -30,10 +30,10 @@ AdabcoStatus newton_create(AdabcoContext *context, Barrier *barrier, Newton *new
 /* Moves x until the decrement is within `tolerance`, or below 1/10 and held up by rounding, and
  * leaves x loaded. ADABCO_OUTSIDE if x is not interior at the start. After ADABCO_FAILED, x is
  * still interior. */
-AdabcoStatus newton_solve(AdabcoContext *context, Newton *newton, double tolerance);
+AdabcoStatus newton_solve(AdabcoContext *context, Newton *self, double tolerance);
 
 /* From a point near the central path: raises the weight as far as a few steps can follow, and moves
  * near the path again. */
-AdabcoStatus newton_advance(AdabcoContext *context, Newton *newton);
+AdabcoStatus newton_advance(AdabcoContext *context, Newton *self);
 
 #endif
