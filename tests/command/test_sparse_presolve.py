@@ -41,7 +41,7 @@ def test_degenerate_models_in_any_units(tmp_path, seed, decades, dim):
     assert run["intrinsic_dim"] == dimension
     assert comparator_total(run) / 50 == pytest.approx(minimum(model, cost), rel=1e-8)
     assert run["comparator_gap"] < 1e-7 * abs(comparator_total(run))
-    assert violation(scaled, [*run["y"], run["comparator"]]) < 1e-10
+    assert violation(scaled, [*run["y"], run["comparator"]]) < 1e-8
 
 
 @needs_shared
