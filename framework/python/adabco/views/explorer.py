@@ -1,5 +1,4 @@
 """The parts from which the built-in rules are made. The C headers of these names say more."""
-import math
 from typing import TYPE_CHECKING
 
 from ..library import Array, Pointer, choice, ffi, lib, number, read
@@ -85,11 +84,11 @@ class Explorer(View):
         return lib.adabco_explorer_chord(self._ready())
 
     def play(self, delta: float) -> Array:
-        """Goes delta along a random direction, if the body allows. inf stands for max_radius."""
+        """Goes delta along a random direction, but no further than max_radius or the body."""
         scope, query = self._scope, ffi.new("AdabcoQuery *")
         if not delta > 0:
             raise ValueError(f"delta is {delta}, and must be positive")
-        radius = delta if delta < math.inf else self.max_radius
+        radius = min(delta, self.max_radius)
         arguments = scope.round, scope.constants, radius, 1.0, query
         scope.call(lib.adabco_explorer_play, self._ready(), *arguments)
         self._played_in = self._leader._played_in = self._leader._drawn_in = scope.round
