@@ -181,7 +181,8 @@ static AdabcoStatus evaluate(AdabcoContext *context, Objective *objective, doubl
 }
 
 /* Turns `step` into the change in theta, Hess R step. As residual - eta Q step it needs no Hessian
- * and forgives an old factor, but along a long body's axis Hess R may be only 1 / diameter^2. */
+ * and forgives an old one in the factor, but along a long body's axis Hess R may be only 1 /
+ * diameter^2. */
 static AdabcoStatus dualize_step(AdabcoContext *context, Objective *objective) {
     const size_t dim = objective->dim;
     ADABCO_TRY(apply_curvature(context, objective, objective->step));
@@ -246,8 +247,16 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
     const double enough = objective->metric->factor->cheap ? 0.03 : 0.4;
     double previous = INFINITY;
     int final_factors = 0;
+    bool doubtful = false; /* the last step was in theta, from an old factor */
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         ADABCO_TRY(objective_measure(context, objective));
+        /* If eta Q has changed by more than Hess R since the factor was made, such a step is mostly
+         * error, and may land where Newton's method cannot return from. It is taken back. */
+        if (doubtful && !(objective->decrement <= FAR)) {
+            swap(&objective->theta, &objective->spare);
+            ADABCO_TRY(objective_reload(context, objective));
+            ADABCO_TRY(find_residual(context, objective));
+        }
         if (objective->decrement <= TOLERANCE || objective->decrement <= tolerance) {
             return ADABCO_OK;
         }
@@ -264,6 +273,7 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
             return adabco_fail(context, "the step towards the leader is not finite");
         }
         previous = objective->decrement;
+        doubtful = !fresh && objective->method == METHOD_DUAL;
         ADABCO_TRY(take_step(context, objective));
     }
     return adabco_fail(context, "Newton's method did not reach the leader in %d steps", MOST_STEPS);
