@@ -7,7 +7,7 @@
 
 /* Holds its text, since the shapes of runs travel between ranks. */
 typedef struct {
-    char text[256];
+    char text[320];
 } Revisions;
 
 void revisions_add(Revisions *revisions, const char *rule, unsigned revision);

@@ -17,6 +17,19 @@ enum { SEEDED_POINTS_REVISION = 1 };
 /* Runs that use a barrier: sampling, mirror descent, the leader and the certificate. */
 enum { GEOMETRY_REVISION = 0 };
 
+/* Revisions only rise, so their sum changes whenever one does. */
+static unsigned parts_revision(const AdabcoModule *module, const void *state) {
+    unsigned sum = 0;
+    for (const AdabcoParameter *key = module->parameters; key && key->name; key++) {
+        const AdabcoDomains *parts = (const void *)((const char *)state + key->offset);
+        for (size_t k = 0; key->type == ADABCO_DOMAINS && k < parts->count; k++) {
+            const AdabcoModule *part = &parts->items[k]->type->module;
+            sum += part->revision + parts_revision(part, parts->items[k]->state);
+        }
+    }
+    return sum;
+}
+
 Revisions problem_revisions(const Problem *problem) {
     Revisions revisions = {0};
     const bool geometric =
@@ -29,11 +42,14 @@ Revisions problem_revisions(const Problem *problem) {
     const AdabcoLoss *loss = (const AdabcoLoss *)problem->modules[KIND_LOSS];
     unsigned factor_revision = 0;
     const char *factor = factor_rules((FactorKind)problem->settings.factor, &factor_revision);
+    const unsigned parts =
+        parts_revision(problem->modules[KIND_DOMAIN], problem->states[KIND_DOMAIN]);
     const struct {
         const char *name;
         unsigned revision;
         bool followed;
     } rules[] = {{"framework", FRAMEWORK_REVISION, true},
+                 {"parts", parts, parts > 0},
                  {"comparator", COMPARATOR_REVISION, loss && loss->total},
                  {"seeded_points", SEEDED_POINTS_REVISION,
                   loss && loss->least && loss->account && problem->context.body->support_cost > 0},

@@ -66,3 +66,21 @@ def test_a_finished_run_whose_rows_were_not_counted_is_started(path, rows):
     assert "as far as they go: 1" in adabco("verify", path).stdout
     adabco("resume", path)
     assert_same(load(path), expected)
+
+
+def test_a_body_with_parts_follows_their_rules(path):
+    def revisions(domain):
+        keys = [f"domain={domain}", "barrier=entropic", "rounds=3", "algorithm=adabco-smooth"]
+        adabco("run", *keys, "-o", path, "--force")
+        with h5py.File(path) as archive:
+            return json.loads(archive["runs/000000"].attrs["revisions"])
+
+    part = "{kind: birkhoff, order: 3}"
+    alone = revisions(part)
+    nested = revisions(
+        f"{{kind: product, parts: [{part}, {{kind: product, parts: [{part}, {part}]}}]}}"
+    )
+    assert nested["parts"] - nested["domain"] == 3 * alone["domain"] > 0
+    assert nested["barrier"] == 3 * alone["barrier"] > 0
+    follow_other_rule(path, "parts", 0)
+    assert "`parts` went from revision 99" in adabco("verify", path, status=2).stderr
