@@ -11,7 +11,7 @@ build_packages=(
     libsuitesparse-dev gnuplot fonts-dejavu-core
 )
 test_packages=(
-    libcunit1-dev g++ make git dpkg-dev file hdf5-tools man-db
+    libcunit1-dev g++ make git dpkg-dev file hdf5-tools man-db texlive-latex-base poppler-utils
     python3 python3-pytest python3-numpy python3-scipy python3-h5py python3-yaml python3-mpmath
     python3-pandas python3-xarray python3-h5netcdf python3-netcdf4
     python3-cffi python3-mpi4py python3-pip python3-venv

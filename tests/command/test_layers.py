@@ -1,10 +1,9 @@
 """The source includes in one direction, between folders and between the files of a folder."""
 import graphlib
-import os
 import re
-from pathlib import Path
 
-SOURCE = Path(os.environ["ADABCO_SOURCE"])
+from harness import SOURCE
+
 FRAMEWORK = SOURCE / "framework"
 
 # A folder includes only from itself and from those before it.
