@@ -15,6 +15,10 @@ static const double SWAMPED = 1e12;
 
 enum { MOST_STEPS = 500, MOST_HALVINGS = 60, MOST_RESAMPLES = 50, MOST_FINAL_FACTORS = 2 };
 
+/* If this many true Newton steps from below FAR have not reached the tolerance, x is rounded too
+ * coarsely for it, as along a very long body. */
+enum { MOST_NEAR_FACTORS = 12 };
+
 static void swap(double **a, double **b) {
     double *first = *a;
     *a = *b;
@@ -246,7 +250,7 @@ static AdabcoStatus take_step(AdabcoContext *context, Objective *objective) {
 static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double tolerance) {
     const double enough = objective->metric->factor->cheap ? 0.03 : 0.4;
     double previous = INFINITY;
-    int final_factors = 0;
+    int final_factors = 0, near_factors = 0;
     bool doubtful = false; /* the last step was in theta, from an old factor */
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         ADABCO_TRY(objective_measure(context, objective));
@@ -261,13 +265,16 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
             return ADABCO_OK;
         }
         const bool fresh = !(objective->decrement <= fmin(FAR, enough * previous));
-        if (fresh && objective->decrement < ROUNDING_ZONE && final_factors == MOST_FINAL_FACTORS) {
+        if (fresh &&
+            ((objective->decrement < ROUNDING_ZONE && final_factors == MOST_FINAL_FACTORS) ||
+             (objective->decrement < FAR && near_factors >= MOST_NEAR_FACTORS))) {
             return ADABCO_OK;
         }
         if (fresh) {
             ADABCO_TRY(objective_factor(context, objective, objective->eta));
             find_step(context, objective);
             final_factors += objective->decrement < ROUNDING_ZONE;
+            near_factors += objective->decrement < FAR;
         }
         if (!isfinite(objective->decrement)) {
             return adabco_fail(context, "the step towards the leader is not finite");

@@ -17,6 +17,9 @@ static const double BLOCK_GROWTH = 1.06, BLOCK_CUT = 0.8;
  * anchor's metric, so where a slack has grown since, one more such move could reverse it. */
 static const double LONG_MOVE = 0.1;
 
+/* Where rounding allows no less, this decrement will do: the certificate pays for it. */
+static const double COARSEST = 0.6;
+
 /* An anchor bounds the true decrement only while the metric keeps this share of the anchor's. */
 static const double LEAST_CERTIFYING = 0.1;
 
@@ -163,7 +166,9 @@ static AdabcoStatus solve(AdabcoContext *context, Reuse *self, double eta, doubl
             return ADABCO_OK;
         }
     }
-    return adabco_fail(context, "rounding error keeps the iterate from the leader");
+    return objective->decrement <= COARSEST
+               ? ADABCO_OK
+               : adabco_fail(context, "rounding error keeps the iterate from the leader");
 }
 
 static AdabcoStatus refresh_closely(AdabcoContext *context, Reuse *self) {
