@@ -4,6 +4,7 @@
 #include "core/hash.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_LIST = 60 };
@@ -38,7 +39,11 @@ AdabcoStatus study_values(AdabcoContext *context, const Study *study, const char
     for (size_t i = 0; i < study->count; i++) {
         char *text = single_line(context, texts[i] + (texts[i][0] == '/' ? directory : 0));
         ADABCO_TRY(adabco_allocated(context));
-        if (text[0] == '[' && strlen(text) > LONGEST_LIST) {
+        const double number = text_number(text);
+        if (!configuration_is_named_by(&study->configurations[i], key) && isfinite(number) &&
+            number != floor(number)) {
+            text = context_format(context, "%.4g", number); /* a derived default has 17 digits */
+        } else if (text[0] == '[' && strlen(text) > LONGEST_LIST) {
             int end = LONGEST_LIST / 2;
             while (!starts_character(text[end])) {
                 end--;

@@ -74,7 +74,9 @@ static AdabcoStatus find_positions(Chart *chart, double *positions) {
     }
     for (size_t i = 0; i < study->count; i++) {
         const double side = ((double)chart->series_of[i] + 0.5) / (double)chart->series_count - 0.5;
-        positions[i] = numeric ? text_number(values[i]) : (double)places[i] + 0.6 * side;
+        positions[i] =
+            numeric ? text_number(configuration_value(&study->configurations[i], chart->x_key))
+                    : (double)places[i] + 0.6 * side;
         chart->legend[chart->series_of[i]].without_line = !numeric;
         if (!numeric) {
             ADABCO_TRY(entries_put(context, &chart->categories, values[i],

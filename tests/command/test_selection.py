@@ -82,3 +82,14 @@ def test_each_file_has_its_own_rounds_and_dimension(files):
         ["a.csv", "4", "1"],
         ["more/a.csv", "6", "2"],
     ]
+
+
+def test_a_derived_default_is_printed_briefly_and_can_be_chosen(path):
+    swept = "sweep.algorithm=[fkm, {kind: fkm, sweep: {step: [0.123456789]}}]"
+    step = frame("export", make(path, "rounds=50", swept), "--table=runs")["algorithm.step"][0]
+    assert f"{step:.4g}" != repr(step)
+    table = adabco("inspect", path).stdout
+    assert f"{step:.4g} " in table and "0.123456789" in table
+    assert list(
+        frame("export", path, "--table=runs", f"--where=algorithm.step={step:.4g}").run
+    ) == [0]
