@@ -9,7 +9,9 @@ import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-REQUIREMENTS = ("cffi", "numpy", "scipy", "pandas", "xarray", "h5py")
+
+# pip does not recognise Debian's h5py, and would put a second HDF5 beside it.
+REQUIREMENTS = ("cffi", "numpy", "scipy", "pandas", "xarray", 'h5py; extra == "h5py"')
 
 
 def record_line(root: Path, path: Path) -> str:
@@ -23,7 +25,7 @@ def describe(root: Path, version: str, tag: str) -> None:
     (info / "METADATA").write_text(
         f"Metadata-Version: 2.1\nName: adabco\nVersion: {version}\n"
         "Summary: Experiments in bandit convex optimisation\nRequires-Python: >=3.10\n"
-        + "".join(f"Requires-Dist: {name}\n" for name in REQUIREMENTS)
+        "Provides-Extra: h5py\n" + "".join(f"Requires-Dist: {name}\n" for name in REQUIREMENTS)
     )
     (info / "WHEEL").write_text(f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n")
     lines = [record_line(root, path) for path in sorted(root.rglob("*")) if path.is_file()]
