@@ -12,7 +12,7 @@ typedef struct {
 } State;
 
 /* From this ratio of length to width on, Newton's method works in the rounded coordinates. */
-static const double LONG_AND_THIN = 300;
+static const double LONG_AND_THIN = 3;
 
 static bool sampled(const State *state) {
     return state->method.method == METHOD_SAMPLED;
