@@ -251,6 +251,7 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
     const double enough = objective->metric->factor->cheap ? 0.03 : 0.4;
     double previous = INFINITY;
     int final_factors = 0, near_factors = 0;
+    objective->at_resolution = false;
     bool doubtful = false; /* the last step was in theta, from an old factor */
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         ADABCO_TRY(objective_measure(context, objective));
@@ -268,6 +269,7 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
         if (fresh &&
             ((objective->decrement < ROUNDING_ZONE && final_factors == MOST_FINAL_FACTORS) ||
              (objective->decrement < FAR && near_factors >= MOST_NEAR_FACTORS))) {
+            objective->at_resolution = near_factors >= MOST_NEAR_FACTORS;
             return ADABCO_OK;
         }
         if (fresh) {

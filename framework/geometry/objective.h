@@ -31,7 +31,8 @@ typedef struct {
                       METHOD_DIRECT with a tilt, the whole linear term */
     double *spare; /* a trial, or the start of a direct solve with a ridge */
     double *residual, *step, *work;
-    double decrement; /* Newton's, where the latest solve stopped */
+    double decrement;   /* Newton's, where the latest solve stopped */
+    bool at_resolution; /* rounding stopped that solve short of its tolerance */
 
     uint64_t redraws; /* of a sampled barrier */
 } Objective;

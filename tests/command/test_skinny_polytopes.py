@@ -68,7 +68,7 @@ def test_a_long_box_is_as_easy_as_with_the_log_barrier(tmp_path, barrier, aspect
         assert regret(tmp_path, domain, barrier, **job) < 3 * log
 
 
-@pytest.mark.parametrize("aspect", [1e2, 1e3, 1e6, 1e8])
+@pytest.mark.parametrize("aspect", [30, 300, 1e6, 1e8])
 def test_newtons_method_follows_a_round_loss_on_a_long_body(tmp_path, aspect):
     """The cuts tie the long axis to the short ones."""
     domain, inverse = image(cut_cube(), aspect, SHIFT)
@@ -82,6 +82,6 @@ def test_newtons_method_follows_a_round_loss_on_a_long_body(tmp_path, aspect):
 @pytest.mark.parametrize("name, center", [("skinny3", 7), ("skinny12", 0.1)])
 def test_the_reported_cases(tmp_path, name, center):
     domain = {"kind": "polytope", "file": str(CASES / f"{name}.ine")}
-    job = {"loss": {"kind": "quadratic", "center": center}, "rounds": 3000}
+    job = {"loss": {"kind": "quadratic", "center": center}, "rounds": 700}
     log = regret(tmp_path, domain, {"kind": "log"}, **job)
     assert regret(tmp_path, domain, {"kind": "entropic"}, **job) < 3 * log

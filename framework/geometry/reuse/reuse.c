@@ -162,7 +162,7 @@ static AdabcoStatus solve(AdabcoContext *context, Reuse *self, double eta, doubl
             return ADABCO_OK;
         }
         ADABCO_TRY(objective_measure(context, objective));
-        if (objective->decrement <= TOLERANCE) {
+        if (objective->decrement <= TOLERANCE || objective->at_resolution) {
             return ADABCO_OK;
         }
     }
