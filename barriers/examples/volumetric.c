@@ -1,8 +1,18 @@
 /* Vaidya's volumetric barrier V(x) = log det(S'S)/2, where row i of S is a_i / slack_i. With m
- * facets in n dimensions, 9 sqrt(m) V is self-concordant with nu = 9 sqrt(m) n; docs/plugins.md has
- * the proof. If P projects onto the columns of S, and sigma is its diagonal, then
+ * facets in n dimensions, 9 sqrt(m) V is self-concordant with nu = 9 sqrt(m) n, though V itself is
+ * not. If P = UU' projects onto the columns of S, and sigma is its diagonal, then
  *
  *     grad V = S' sigma,   Hess V = S' (3 diag(sigma) - 2 P o P) S.
+ *
+ * Proof of the claim. For a direction h, let d = Sh, D = diag d, M = U'DU and N = (I - P)DU. In
+ * Frobenius norms, the derivatives along h are
+ *
+ *     V1 = tr M,   V2 = |M|^2 + 3 |N|^2,   V3 = 2 tr M^3 + 6 tr MN'N + 12 tr N'DN.
+ *
+ * So V1^2 <= n V2 and |V3| <= 6 max |d_i| V2. Let q = sum sigma_i d_i^2 = |M|^2 + |N|^2 <= V2. Then
+ * |d_i| <= sqrt(q / sigma_i). Since d = Pd and |P_ij| <= sqrt(sigma_i sigma_j), also
+ * |d_i| <= sqrt(sigma_i m q). Their product gives d_i^2 <= sqrt(m) V2, and hence
+ * |V3| <= 6 m^(1/4) V2^(3/2). The factor 9 sqrt(m) turns 6 m^(1/4) into 2.
  *
  * Every rank does all of the work, O(m^2 n) a point, and the framework spreads the Hessian. */
 #include <adabco/plugin.h>

@@ -5,7 +5,7 @@
 
 #include <adabco/context.h>
 
-/* Holds its text, since the shapes of runs travel between ranks. */
+/* Holds its text, since the shapes of runs are sent between ranks. */
 typedef struct {
     char text[320];
 } Revisions;

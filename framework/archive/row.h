@@ -19,7 +19,7 @@ typedef struct {
     double declared[ADABCO_MOST_COLUMNS]; /* in the order of the facts */
 } Row;
 
-/* A column that a module has declared. It holds its texts, since facts travel between ranks. */
+/* A column that a module has declared. It holds its texts, since facts are sent between ranks. */
 typedef struct {
     char name[ADABCO_COLUMN_NAME_SIZE], description[ADABCO_COLUMN_TEXT_SIZE];
 } DeclaredColumn;

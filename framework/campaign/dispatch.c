@@ -9,7 +9,7 @@ static const double GRANT_SECONDS = 0.1;
 static const double REPORT_SECONDS = 0.2;
 
 /* To rank 0, then from it. */
-enum { TAG_TAKE = 100, TAG_TALLY, TAG_ASK_STOP, TAG_DEPART, TAG_GRANT, TAG_STOP, TAG_END };
+enum { TAG_TAKE = 100, TAG_COUNTS, TAG_ASK_STOP, TAG_DEPART, TAG_GRANT, TAG_STOP, TAG_END };
 
 typedef struct {
     size_t phase;
@@ -157,7 +157,7 @@ void dispatch_poll(Dispatch *dispatch, double now) {
     if (first) {
         show_progress(dispatch);
     } else if (dispatch->done.rounds > 0) {
-        send(dispatch, 0, TAG_TALLY, (Message){0});
+        send(dispatch, 0, TAG_COUNTS, (Message){0});
     }
     /* Rank 0 gets a bounded number of reports a second, however many ranks there are. */
     dispatch->next_report = now + REPORT_SECONDS * (first ? 1 : 1 + dispatch->world->ranks / 32.0);

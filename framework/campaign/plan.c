@@ -18,8 +18,8 @@ AdabcoStatus plan_blame(AdabcoContext *context, const Plan *plan, uint64_t run,
     return status;
 }
 
-static AdabcoStatus survey_run(AdabcoContext *context, AdabcoJob *job, uint64_t run,
-                               BodyCache *cache, Demand *demand) {
+static AdabcoStatus measure_run(AdabcoContext *context, AdabcoJob *job, uint64_t run,
+                                BodyCache *cache, Demand *demand) {
     AdabcoJob *selected = NULL;
     AdabcoStatus status = job_select(context, job, run, &selected);
     if (status == ADABCO_OK) {
@@ -47,7 +47,7 @@ AdabcoStatus plan_measure(AdabcoContext *context, AdabcoJob *job, Plan *plan) {
          i += (uint64_t)context->ranks) {
         const uint64_t run = i * plan->sweep.replicates;
         AdabcoContext scratch = context_scratch(context);
-        status = survey_run(&scratch, job, run, &cache, &plan->demands[i]);
+        status = measure_run(&scratch, job, run, &cache, &plan->demands[i]);
         status = plan_blame(context, plan, run, context_finish(&scratch, context, status));
     }
     body_cache_clear(&cache);

@@ -98,8 +98,9 @@ static void the_regret_inequality_holds_on_a_path(void) {
         stability += before - adabco_dot(DIM, estimate, adabco_geometry_point(learner->geometry));
     }
     REQUIRE_OK(error, adabco_learner_report(learner, &report, &error));
-    const double lead = report.bound - DIM * log(ROUNDS) / report.eta - 2 * constants.loss_bound;
-    CU_ASSERT(lead <= stability);
+    const double estimated_regret =
+        report.bound - DIM * log(ROUNDS) / report.eta - 2 * constants.loss_bound;
+    CU_ASSERT(estimated_regret <= stability);
     AdabcoRandom random;
     adabco_random_start(&random, 1, 0, "comparators");
     for (uint64_t k = 0; k < 1000; k++) { /* near the leader, where it is nearly an equality */
@@ -109,7 +110,7 @@ static void the_regret_inequality_holds_on_a_path(void) {
             w[i] = x + 0.1 * (1 - fabs(x)) * (adabco_uniform(&random, k * DIM + i) - 0.5);
         }
         const double regret = paid - adabco_dot(DIM, total, w);
-        const double allowed = lead + box_barrier(w) / report.eta;
+        const double allowed = estimated_regret + box_barrier(w) / report.eta;
         CU_ASSERT(regret <= allowed + 1e-6 && allowed - regret < 0.01 / report.eta);
     }
     finish(learner, job);

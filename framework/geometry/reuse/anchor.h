@@ -1,5 +1,17 @@
 /* The point where the factor was last computed, and certified bounds on how far the metric
- * A = Hess R(x) + eta Q has drifted from the anchor's. docs/geometry.md derives them. */
+ * A = Hess R(x) + eta Q has drifted from the anchor's.
+ *
+ * The barrier's Hessian is within a factor k^2 of the anchor's, where k is
+ * - the answer of the barrier's `drift`: for the log barrier, the largest ratio of a slack;
+ * - for a diagonal Hessian, the root of the largest ratio of an entry;
+ * - otherwise 1 / (1 - r), where the local distance r from the anchor x0 has
+ *   r^2 / (1 + r) <= (grad R(x) - grad R(x0)) . (x - x0).
+ *
+ * Let the curvature term be c M, and c0 M at the anchor. For each eigenvalue mu of F'MF, one of
+ * F'AF lies between 1 / k^2 + (c - c0 / k^2) mu and k^2 + (c - k^2 c0) mu. So a negligible
+ * curvature never forces a new factor, and a dominant one lets the slacks move further. If M itself
+ * changes, a bound on what was added joins the upper limit. Curvature grows in every direction at
+ * once, so reuse.c holds its own drift to a tighter limit. */
 #ifndef GEOMETRY_REUSE_ANCHOR_H
 #define GEOMETRY_REUSE_ANCHOR_H
 

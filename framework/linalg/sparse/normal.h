@@ -1,6 +1,10 @@
 /* The normal equations of sparse rows M, for variables of given scales. With D the scales and S
  * the factors that give the rows of W = S M D length 1, this holds L and the pivots of
- * W W' = L diag(pivots) L'. SuiteSparse's AMD orders the rows and its LDL factors them. */
+ * W W' = L diag(pivots) L'. SuiteSparse's AMD orders the rows and its LDL factors them.
+ *
+ * A run is mostly solves. In CPU time, MUMPS 5.5 took 2.6 times as long for a solve on Birkhoff
+ * 100, 10 times on a flow of 1e5 variables, and 17 to 19 times on two metabolic models. Its
+ * factorisation was faster only on the first. */
 #ifndef LINALG_SPARSE_NORMAL_H
 #define LINALG_SPARSE_NORMAL_H
 
