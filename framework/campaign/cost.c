@@ -14,6 +14,7 @@ Demand demand_of(const Problem *problem) {
                                .sparse = problem->size.sparse,
                                .factor_entries = problem->size.factor_entries,
                                .factor_operations = problem->size.factor_operations,
+                               .eigen_order = problem->size.eigen_order,
                                .used = algorithm->uses_barrier,
                                .kind = (FactorKind)settings->factor,
                                .reused = settings->drift > 1},

@@ -124,6 +124,7 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
         self->order = root > 1 && root * root == default_dim ? root : DEFAULT_ORDER;
     }
     size->dim = self->order * self->order;
+    size->eigen_order = self->order;
     return ADABCO_OK;
 }
 

@@ -69,6 +69,10 @@ double factor_cost_setup_seconds(const FactorDemand *demand, int ranks) {
 double factor_cost_seconds(const FactorDemand *demand, double rounds, int ranks) {
     const double n = (double)demand->dim;
     double shared = rounds * ENTRY_SECONDS * demand->entries;
+    if (demand->used && demand->eigen_order > 0) {
+        shared +=
+            rounds * factor_seconds(&(FactorDemand){.dim = demand->eigen_order}, FACTOR_EIGEN);
+    }
     if (is_dense(demand)) {
         const double factors = demand->reused ? ceil(RENEWED_SHARE * rounds) : rounds;
         shared +=
@@ -79,8 +83,9 @@ double factor_cost_seconds(const FactorDemand *demand, double rounds, int ranks)
 }
 
 int factor_useful_ranks(const FactorDemand *demand) {
-    const double side = fmin(floor((double)demand->dim / SMALLEST_USEFUL_SIDE), 1000);
-    return is_dense(demand) && side > 1 ? (int)(side * side) : 1;
+    const size_t order = is_dense(demand) ? demand->dim : demand->used ? demand->eigen_order : 0;
+    const double side = fmin(floor((double)order / SMALLEST_USEFUL_SIDE), 1000);
+    return side > 1 ? (int)(side * side) : 1;
 }
 
 bool factor_would_have_spectrum(const FactorDemand *demand) {

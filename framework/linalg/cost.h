@@ -11,6 +11,7 @@ typedef struct {
     bool dense;     /* the body's Hessians are */
     bool sparse;    /* the body is, and its factor would take: */
     double factor_entries, factor_operations;
+    size_t eigen_order; /* of the barrier's own eigen-solve in each round */
 
     bool used;       /* the algorithm has a metric */
     FactorKind kind; /* the job's choice, which may be left open */

@@ -12,7 +12,7 @@ from histories import assert_same, columns, load
 
 COUNT = int(os.environ.get("ADABCO_RANDOM_JOBS", 44))
 NEED_OTHER_INPUT = {"objective", "external"}
-MISMATCH = "algorithm.kind|geometry.factor"  # what a refusal of these jobs may name
+MISMATCH = "algorithm.kind|barrier.kind|geometry.factor"  # what a refusal of these jobs may name
 
 
 def names(kind):
@@ -23,6 +23,25 @@ def names(kind):
 @pytest.fixture(scope="module")
 def registry():
     return {kind: names(kind) for kind in ("domains", "barriers", "losses", "algorithms")}
+
+
+def spectrahedron_excess(y):
+    matrices = y.reshape(-1, 3, 3)
+    return np.c_[-np.linalg.eigvalsh(matrices), abs(np.trace(matrices, axis1=1, axis2=2) - 1)]
+
+
+def random_composite(kind, dim, numbers):
+    choices = ["ball", "l1-ball", "ellipsoid", "polytope"]  # all hold the origin
+    kinds = numbers.choice(choices + ["box", "simplex"] * (kind == "product"), 2).tolist()
+    (first, cut, outside_first), (second, rest, outside_second) = (
+        random_domain(part, dim, numbers) for part in kinds
+    )
+    start = cut if kind == "product" else 0
+    return (
+        {"parts": [{"kind": kinds[0], **first}, {"kind": kinds[1], **second}]},
+        start + rest,
+        lambda y: np.c_[outside_first(y[:, :cut]), outside_second(y[:, start:])],
+    )
 
 
 def random_domain(kind, dim, numbers):
@@ -43,6 +62,12 @@ def random_domain(kind, dim, numbers):
         return {"order": 3}, 9, lambda y: np.c_[-y, abs(y @ sums.T - 1)]
     if kind == "random-polytope":
         return {"dim": dim, "facets": 10 * dim + 10, "seed": int(numbers.integers(99))}, dim, None
+    if kind == "flow":
+        return {"order": 3}, 12, None
+    if kind == "spectrahedron":
+        return {"order": 3}, 9, spectrahedron_excess
+    if kind in ("product", "intersection"):
+        return random_composite(kind, dim, numbers)
     assert kind == "polytope", "a new domain needs a case here"
     a = np.vstack([np.eye(dim), -np.eye(dim), numbers.normal(size=(3, dim))])
     b = numbers.uniform(0.5, 2, len(a))

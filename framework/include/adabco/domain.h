@@ -52,6 +52,8 @@ typedef struct {
     /* Set by a sparse polytope: the entries of its factor, and the work of computing them. */
     bool sparse;
     double factor_entries, factor_operations;
+
+    size_t eigen_order; /* of an eigen-solve that its barrier needs in every round, else 0 */
 } AdabcoDomainSize;
 
 typedef struct {
