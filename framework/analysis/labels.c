@@ -41,7 +41,7 @@ AdabcoStatus study_values(AdabcoContext *context, const Study *study, const char
         ADABCO_TRY(adabco_allocated(context));
         const double number = text_number(text);
         if (!configuration_is_named_by(&study->configurations[i], key) && isfinite(number) &&
-            number != floor(number)) {
+            (number != floor(number) || fabs(number) < 1e4)) {
             text = context_format(context, "%.4g", number); /* a derived default has 17 digits */
         } else if (text[0] == '[' && strlen(text) > LONGEST_LIST) {
             int end = LONGEST_LIST / 2;

@@ -1,6 +1,7 @@
 #include "cli/inspect.h"
 
 #include "analysis/tables/table.h"
+#include "analysis/text.h"
 #include "archive/read_lines.h"
 #include "cli/selection.h"
 #include "core/number.h"
@@ -49,6 +50,25 @@ static size_t terminal_width(void) {
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 120;
 }
 
+/* A tuning grid has too many rows to read, so only the notes, which name any failures, are shown.
+ */
+static AdabcoStatus write_summary(AdabcoContext *context, const Report *report) {
+    enum { MOST_ROWS = 200 };
+    if (report->study->count <= MOST_ROWS) {
+        return table_write(context, report, &(TableOptions){.width = terminal_width()}, stdout);
+    }
+    printf(
+        "The archive has %zu configurations. `adabco inspect` lists them, and with --best KEY,...\n"
+        "keeps the best setting of those keys.\n",
+        report->study->count);
+    for (size_t i = 0; i < report->notes.count; i++) {
+        const char *note = single_line(context, report->notes.items[i].name);
+        ADABCO_TRY(adabco_allocated(context));
+        puts(note);
+    }
+    return ADABCO_OK;
+}
+
 AdabcoStatus print_summary(AdabcoContext *context, const char *path) {
     AdabcoContext scratch = context_scratch(context);
     const Selection selection = {.paths = {.count = 1, .words = &path}};
@@ -59,7 +79,7 @@ AdabcoStatus print_summary(AdabcoContext *context, const char *path) {
         status = study_report(&scratch, &study, &(ReportOptions){0}, &report);
     }
     if (status == ADABCO_OK) {
-        status = table_write(&scratch, &report, &(TableOptions){.width = terminal_width()}, stdout);
+        status = write_summary(&scratch, &report);
     }
     study_close(&study);
     return context_finish(&scratch, context, status);
