@@ -9,9 +9,11 @@
  *
  * A round costs O(dim^2), since it only changes a root A of P^-1, and A^-T, by rank one. */
 #include "common.h"
+#include "rounding.h"
 
 /* The practical schedule: eta = STEP sqrt(n / the sum of r^2), lambda = CURVATURE / n, and a first
- * deviation of DEVIATION min(r, R / sqrt(n)). A sample of gauge p > 1 pays PENALTY (p - 1) L R. */
+ * deviation of DEVIATION min(r, R / sqrt(n)) once K is made round. A sample of gauge p > 1 pays
+ * PENALTY (p - 1) L R. */
 static const double STEP = 1, CURVATURE = 2, DEVIATION = 0.2, PENALTY = 0.5;
 
 /* The shares of K, at its boundary, that are never played. */
@@ -39,6 +41,7 @@ typedef struct {
     } kept;
 } Newton;
 
+/* Also gives the two roots their first shape, which the deviation will scale. */
 static AdabcoStatus settle(AdabcoContext *context, Newton *self, const AdabcoConstants *constants,
                            double *deviation) {
     const double n = self->n, lipschitz = rival_constant(constants, ADABCO_LIPSCHITZ);
@@ -52,7 +55,9 @@ static AdabcoStatus settle(AdabcoContext *context, Newton *self, const AdabcoCon
     self->lambda = self->curvature_factor * (practical ? CURVATURE : 1) / n;
     if (practical) {
         self->penalty = PENALTY * lipschitz * outer;
-        *deviation = DEVIATION * lesser(inner, outer / sqrt(n));
+        double longest = 1;
+        ADABCO_TRY(rival_rounding(context, self->root, self->dual_root, &longest));
+        *deviation = DEVIATION * lesser(inner, greater(inner, outer / longest) / sqrt(n));
         return ADABCO_OK;
     }
     const double bound = rival_constant(constants, ADABCO_LOSS_BOUND);
@@ -64,6 +69,9 @@ static AdabcoStatus settle(AdabcoContext *context, Newton *self, const AdabcoCon
     self->printed_step = sqrt(n / (double)context->rounds) / ((1 + 1 / n) * lipschitz * outer);
     self->penalty = 2 * bound / self->margin;
     *deviation = outer / n;
+    for (size_t i = 0; i < self->dim; i++) {
+        self->root[i * self->dim + i] = self->dual_root[i * self->dim + i] = 1;
+    }
     return ADABCO_OK;
 }
 
@@ -91,9 +99,8 @@ static AdabcoStatus create(AdabcoContext *context, void *state, const AdabcoCons
     Newton *self = state;
     const size_t dim = self->dim = context->body->dim;
     self->n = (double)context->body->intrinsic_dim;
-    double deviation = 0;
-    ADABCO_TRY(settle(context, self, constants, &deviation));
-    ADABCO_TRY(adabco_expect_memory(context, 5.0 * (double)dim * (double)dim * sizeof(double),
+
+    ADABCO_TRY(adabco_expect_memory(context, 8.0 * (double)dim * (double)dim * sizeof(double),
                                     "the matrices of online-newton"));
     self->x = adabco_doubles(context, dim);
     self->y = adabco_doubles(context, dim);
@@ -104,10 +111,11 @@ static AdabcoStatus create(AdabcoContext *context, void *state, const AdabcoCons
     self->dual_root = adabco_doubles(context, dim * dim);
     self->precision = adabco_doubles(context, dim * dim);
     ADABCO_TRY(adabco_allocated(context));
-    for (size_t i = 0; i < dim; i++) {
-        self->root[i * dim + i] = self->parts.radius_factor * deviation;
-        self->dual_root[i * dim + i] = 1 / self->root[i * dim + i];
-    }
+    double deviation = 0;
+    ADABCO_TRY(settle(context, self, constants, &deviation));
+    deviation *= self->parts.radius_factor;
+    adabco_scale(dim * dim, deviation, self->root, self->root);
+    adabco_scale(dim * dim, 1 / deviation, self->dual_root, self->dual_root);
     adabco_scale(dim, 1, rival_first_point(context), self->x);
     adabco_random_start(&self->random, context->seed, context->replicate, "directions");
     self->estimator = rival_estimator(&self->parts, self->schedule, ADABCO_BASELINE_PREVIOUS);

@@ -143,3 +143,23 @@ def test_a_program_that_declares_nothing(tmp_path):
 )
 def test_refusals(tmp_path, algorithm, loss, words):
     assert words in refusal(tmp_path, algorithm=algorithm, loss={"kind": loss})
+
+
+def test_the_summary_of_a_large_grid_is_short(tmp_path):
+    grid = {"algorithm.step_factor": list(range(1, 202))}
+    done = launch(tmp_path, {"algorithm": "pbgd", "rounds": 2, "sweep": grid})
+    assert "201 configurations" in done.stdout and len(done.stdout.splitlines()) < 5
+
+
+@pytest.mark.parametrize("domain", [BALL, {"kind": "random-polytope", "dim": 3, "facets": 9}])
+def test_two_ranks_project_as_one_does(tmp_path, domain):
+    job = dict(domain=domain, loss={"kind": "linear", "time": "independent"}, rounds=40)
+    alone = play(tmp_path, algorithm="ons", **job)
+    shared = play(tmp_path, ranks=2, ranks_per_run=2, algorithm="ons", **job)
+    np.testing.assert_allclose(shared["x"], alone["x"], atol=1e-9)
+
+
+def test_online_newton_learns_along_a_long_body(tmp_path):
+    job = dict(domain={"kind": "ellipsoid", "axes": [1e-3, 1, 1e3]}, loss="linear", rounds=2000)
+    center, newton = mean_regrets(tmp_path, ["center", "online-newton"], **job)
+    assert newton < center / 5
