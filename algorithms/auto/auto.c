@@ -222,8 +222,8 @@ static AdabcoStatus retreat(AdabcoContext *context, Auto *self) {
     return ADABCO_OK;
 }
 
-/* `eta` is the step that the rule wanted, before the limit on a move. */
-static void adapt(Auto *self, double eta) {
+/* `eta` is the step that the rule wanted, before any limit, and `move` its typical length. */
+static void adapt(Auto *self, double eta, double move) {
     RadiusControl *radius = &self->kept.radius;
     const double rate = self->step.kept.rate, unit = self->kept.unit;
     const double most = self->reach / self->parts.radius_factor;
@@ -243,20 +243,34 @@ static void adapt(Auto *self, double eta) {
         return;
     }
     const bool trusts = self->linear || self->delta >= self->reach;
-    const Step step = {.eta = eta,
-                       .move = self->parts.step_factor * self->delta * sqrt(rate),
-                       .unit = unit,
-                       .trust = trusts ? 1 : radius_control_trust(radius)};
+    const Step step = {
+        .eta = eta, .move = move, .unit = unit, .trust = trusts ? 1 : radius_control_trust(radius)};
     if (step_control_review(&self->step, self->mirror, &step)) {
         revise_map(self);
     }
 }
 
+/* Where the body holds the radius down, the iterate's error may be this many times delta: as far as
+ * the radius would have gone, and no further than the body's typical extent in the local norm. */
+static double error_ratio(const Auto *self) {
+    if (self->delta < self->reach) {
+        return 1;
+    }
+    const double extent = sqrt(lesser(self->nu, self->n) / 2) / self->delta;
+    const double excess = self->n * sqrt(self->step.kept.rate * self->kept.estimator.variance) / 2;
+    const double wanted =
+        self->linear ? INFINITY
+                     : radius_control_shortfall(
+                           &self->kept.radius, self->delta * self->delta * self->kept.unit, excess);
+    return greater(1, lesser(wanted, extent));
+}
+
 static AdabcoStatus descend(AdabcoContext *context, Auto *self, double weight) {
     const double variance = self->kept.estimator.variance;
-    const bool capped = step_control_begin(&self->step, variance);
-    const double eta = self->parts.step_factor * self->delta * self->delta *
-                       sqrt(self->step.kept.rate / variance) / self->n;
+    const double ratio = error_ratio(self);
+    const bool capped = step_control_begin(&self->step, ratio * ratio * variance);
+    const double move = self->parts.step_factor * ratio * self->delta * sqrt(self->step.kept.rate);
+    const double eta = move * self->delta / (self->n * sqrt(variance));
     const double longest = adabco_explorer_chord(self->explorer) / (2 * fabs(weight));
     self->kept.eta = lesser(eta, longest);
     self->kept.step_limited += capped || longest < eta;
@@ -266,7 +280,7 @@ static AdabcoStatus descend(AdabcoContext *context, Auto *self, double weight) {
     self->kept.radius.ridge *= self->kept.keep;
     ADABCO_TRY(
         adabco_mirror_update(context, self->mirror, weight, self->kept.eta, self->kept.keep));
-    adapt(self, eta);
+    adapt(self, eta, move);
     return ADABCO_OK;
 }
 

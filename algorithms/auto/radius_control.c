@@ -79,12 +79,19 @@ double radius_control_trust(const RadiusControl *control) {
     return control->declared ? 1 : square / (square + control->error * control->error);
 }
 
+static double assumed_curvature(const RadiusControl *control) {
+    return greater(control->curvature, control->declared ? 0 : LEAST_CURVATURE * control->error);
+}
+
+double radius_control_shortfall(const RadiusControl *control, double size, double excess) {
+    return control->cost_share * excess / (assumed_curvature(control) * size);
+}
+
 void radius_control_update(RadiusControl *control, const RadiusEvidence *evidence) {
     if (!control->declared && control->error == INFINITY) {
         return;
     }
-    const double curvature =
-        greater(control->curvature, control->declared ? 0 : LEAST_CURVATURE * control->error);
+    const double curvature = assumed_curvature(control);
     const double target =
         lesser(control->cost_share * evidence->excess / curvature, 2 * evidence->most);
 

@@ -43,6 +43,9 @@ double radius_control_probe(RadiusControl *control, double size, double surprise
 /* From 0, for an h that is lost in its error, to 1 for one that is well known. */
 double radius_control_trust(const RadiusControl *control);
 
+/* The cost that is aimed at, over that of a play of the given size. */
+double radius_control_shortfall(const RadiusControl *control, double size, double excess);
+
 /* Moves s towards its target. */
 void radius_control_update(RadiusControl *control, const RadiusEvidence *evidence);
 

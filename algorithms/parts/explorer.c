@@ -15,8 +15,9 @@ static const double LEAST_GAIN = 1.05;
  * Where cuts cost the certificate, delta stays this many such deviations clear of the mean. */
 static const double CUT_DEVIATIONS = 2;
 
-/* With fewer dimensions, signs that are projected onto a hull are too often zero. */
-enum { FEWEST_PROJECTED_SIGNS = 8 };
+/* Equal signs vanish when they are projected onto a simplex, and such a direction would spoil the
+ * running means of lengths and chords. With this many dimensions it does not occur. */
+enum { FEWEST_PROJECTED_SIGNS = 40 };
 
 /* Signs reach further only where F is nearly diagonal. They give the gradient of a smoothed loss
  * only if the loss is quadratic, or is separable and met at the corners of a box. */
@@ -98,9 +99,10 @@ void adabco_explorer_forget_chords(AdabcoExplorer *explorer) {
 }
 
 /* The chord, if the round needs it or its mean does, and otherwise infinity. */
-static double test_chord(const AdabcoContext *context, AdabcoExplorer *self, uint64_t round) {
+static double test_chord(const AdabcoContext *context, AdabcoExplorer *self, uint64_t round,
+                         double safe) {
     const bool due = self->kept.chords * CHORD_WEIGHT < 1 || round % CHORD_INTERVAL == 0;
-    if (!self->reaches || (!due && self->delta <= ADABCO_DELTA_MAX * safe_radius(self))) {
+    if (!self->reaches || (!due && self->delta <= ADABCO_DELTA_MAX * safe)) {
         return INFINITY;
     }
     const double chord = adabco_leader_chord(context, self->leader);
@@ -119,15 +121,17 @@ AdabcoStatus adabco_explorer_play(AdabcoContext *context, AdabcoExplorer *explor
     }
     explorer->delta =
         explorer->reaches ? delta : lesser(delta, adabco_explorer_max_radius(explorer));
-    explorer->beyond = explorer->delta > safe_radius(explorer) && !plays_corners(explorer);
-    if (explorer->needs_corners && !plays_corners(explorer)) {
+    const double safe = safe_radius(explorer);
+    const bool corners = plays_corners(explorer);
+    explorer->beyond = explorer->delta > safe && !corners;
+    if (explorer->needs_corners && !corners) {
         explorer->kept.bias = NAN;
     }
     explorer->chance = chance;
     explorer->squared_length = NAN;
     ADABCO_TRY(adabco_metric_draw(context, explorer->metric, round));
     explorer->radius =
-        lesser(explorer->delta, ADABCO_DELTA_MAX * test_chord(context, explorer, round));
+        lesser(explorer->delta, ADABCO_DELTA_MAX * test_chord(context, explorer, round, safe));
     query->x = adabco_leader_point(explorer->leader);
     query->y = explorer->y = adabco_leader_play(explorer->leader, explorer->radius);
     const AdabcoStatus status =

@@ -26,7 +26,7 @@ def grid(sizes: dict[str, tuple[int, ...]], *axes: tuple[Any, ...]) -> list[Case
 
 
 SHAPES = ("quadratic", "absolute", "linear")
-BODIES = {"box": (10, 300), "ball": (10, 300), "simplex": (10, 300), "skinny": (10, 30)}
+BODIES = {"box": (10, 300), "ball": (10, 300), "simplex": (10, 300)}
 
 SUITES = {
     # Optima far from the centre; that of `outside` is a quadratic's, on the boundary.
@@ -41,10 +41,16 @@ SUITES = {
     "bodies": Suite(
         grid(BODIES, SHAPES, (0, 0.01, 0.1), ("fixed", "drifting")), 20000, ("spsa", "residual")
     ),
+    # A dense polytope, on which the rivals' projections make the tuning slow.
+    "skinny": Suite(
+        grid({"skinny": (10, 30)}, SHAPES, (0, 0.01, 0.1), ("fixed", "drifting")),
+        20000,
+        ("spsa", "residual"),
+    ),
     # `offset` adds 100 to the feedback, and `units` gives the sides lengths from 1/100 to 100.
     "variants": Suite(
         grid(
-            {"box": (8, 80)},
+            {"box": (6, 30)},
             ("quadratic", "max-affine", "log-sum-exp"),
             (0.003,),
             ("far", "offset", "units"),

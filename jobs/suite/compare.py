@@ -19,12 +19,16 @@ RESULTS = Path(__file__).resolve().parents[2] / "docs" / "results"
 Row = dict[str, str]
 
 
+def cells(case: Case) -> tuple[str, ...]:
+    return tuple(map(str, case))
+
+
 def scaled_job(case: Case, suite: Suite, options: argparse.Namespace) -> Job:
-    """Runs in high dimension vary little, so fewer replicates serve."""
+    """The costly cases have two replicates."""
     job = {
         "rounds": suite.rounds,
         "seed": options.seed,
-        "replicates": options.replicates if case.n < 500 else 2,
+        "replicates": options.replicates if case.n < 500 and case.body != "skinny" else 2,
         "domain": describe_body(case)[0],
         "loss": describe_loss(case, options.seed),
         "record": {"every": suite.rounds},
@@ -40,7 +44,7 @@ def best_rival(case: Case, job: Job, kinds: tuple[str, ...]) -> Tuned:
     best = Tuned(np.array([np.inf]), {})
     for kind in kinds:
         if kind == "spsa":  # its radius is a coordinate's, and is not limited by the body
-            side = 1 if case.body == "box" else min(inner, distance / case.n**0.5)
+            side = distance / case.n**0.5 if case.variant != "units" else 1
             guess = (2 * side, 4 * rate * case.n * (job["rounds"] / 20) ** 0.602 / case.n**0.5)
         else:
             guess = (0.9 * inner, rate)
@@ -51,7 +55,7 @@ def best_rival(case: Case, job: Job, kinds: tuple[str, ...]) -> Tuned:
 
 def compare(case: Case, suite: Suite, options: argparse.Namespace, old: Row | None) -> Row:
     job = scaled_job(case, suite, options)
-    row = {name: str(value) for name, value in case._asdict().items()}
+    row = dict(zip(Case._fields, cells(case)))
     if old:
         row.update({name: old[name] for name in ("rival", "step", "radius", "rival_regret")})
     else:
@@ -86,17 +90,17 @@ def main() -> None:
     parser.add_argument(
         "--keep-rivals",
         action="store_true",
-        help="take the rivals' results from the table that is there, made with the same options",
+        help="keep those rivals' results that the table has; it must come from the same options",
     )
     options = parser.parse_args()
     suite = SUITES[options.suite]
     path = options.output or RESULTS / f"comparison-{options.suite}.csv"
-    old: list[Row | None] = [None] * len(suite.cases)
-    if options.keep_rivals:
-        old = list(csv.DictReader(path.read_text().splitlines()))
+    lines = path.read_text().splitlines() if options.keep_rivals else []
+    old = {tuple(row[name] for name in Case._fields): row for row in csv.DictReader(lines)}
     with ThreadPoolExecutor(options.processes) as pool:
-        pairs = zip(suite.cases, old, strict=True)
-        rows = list(pool.map(lambda pair: compare(pair[0], suite, options, pair[1]), pairs))
+        rows = list(
+            pool.map(lambda case: compare(case, suite, options, old.get(cells(case))), suite.cases)
+        )
     with path.open("w") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
         writer.writeheader()

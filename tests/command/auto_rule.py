@@ -17,6 +17,7 @@ class Auto:
         self.safe = np.sqrt(n) if signs else 1
         self.allowance = 0 if signs else 2 / np.sqrt(n)
         self.shape = 1 if self.declared else 1 / 4
+        self.share = 0.5 if self.declared else 1 + 4 / n**2
         self.h, self.error = (curvature / 2, 0) if self.declared else (0, np.inf)
         self.x, self.dual, self.ridge = np.zeros(n), np.zeros(n), 0
         self.b = self.v = self.explored = self.steps = 0
@@ -118,11 +119,17 @@ class Auto:
 
     def step(self, weight):
         n = self.n
-        excess = max(n * np.sqrt(self.a * self.v) / 2, self.progress, self.floor())
-        self.a = min(4 * excess**2 / (n**2 * self.v), 1 / n)
+        excess, ratio = n * np.sqrt(self.a * self.v) / 2, 1
+        if self.delta == self.most:
+            cost = max(self.h, 0.3 * self.error) * self.delta**2 * self.w
+            ratio = np.sqrt(n / 2) / self.delta
+            ratio = max(1, min(ratio, self.share * excess / cost) if cost else ratio)
+        excess = max(ratio * excess, self.progress, self.floor())
+        self.a = min(4 * (excess / ratio) ** 2 / (n**2 * self.v), 1 / n)
+        self.move = ratio * self.delta * np.sqrt(self.a)
         self.excesses.append(excess)
         self.steps += 1
-        eta = self.delta**2 * np.sqrt(self.a / self.v) / n
+        eta = self.move * self.delta / (n * np.sqrt(self.v))
         self.eta = min(eta, 1 / (2 * self.gauge * abs(weight)))
         self.shrink += eta * self.floor() / n
         self.dual = self.keep * (self.dual - self.eta * weight * self.covector)
@@ -141,8 +148,7 @@ class Auto:
 
     def resize(self, excess):
         h = max(self.h, 0.3 * self.error)
-        share = 0.5 if self.declared else 1 + 4 / self.n**2
-        target = min(share * excess / h, 2 * self.most**2 * self.w)
+        target = min(self.share * excess / h, 2 * self.most**2 * self.w)
         speed = min(0.9, np.sqrt(self.v) / (2 * h * self.played))
         self.s *= 1 + min(speed * (target - self.s) / (target + self.s), max(4 / self.steps, 0.04))
         if not self.declared:
@@ -150,7 +156,7 @@ class Auto:
 
     def review(self):
         (x, dual), (etas, rates) = self.marked, np.sum(self.block, 0)
-        move, span = self.delta * np.sqrt(self.a), 3 * len(self.block)
+        move, span = self.move, 3 * len(self.block)
         weight = span / (self.steps + span)
         self.progress += weight * ((self.dual - dual) @ (x - self.average) / etas - self.progress)
         sure = self.declared or self.delta >= self.most

@@ -89,3 +89,9 @@ def test_a_constant_loss_leaves_the_iterate_alone(tmp_path):
     code = "import sys\nfor line in sys.stdin: print(7, flush=True)"
     run = external(tmp_path, 300, {"dim": 3}, "-c", code)
     assert not run["x"].any()
+
+
+def test_no_seed_goes_astray_on_a_small_simplex(tmp_path):
+    keys = ["domain={kind: simplex, dim: 10}", "rounds=20000", "replicates=8", "seed=2"]
+    standing = mean_regret(tmp_path, *keys, "algorithm.kind=center")
+    assert mean_regret(tmp_path, *keys) < 0.005 * standing
