@@ -149,11 +149,11 @@ def test_check_passes_the_manuals_modules_and_finds_a_planted_fault(mine):
 
 
 def test_an_exception_keeps_its_traceback_and_the_rows_and_the_run_resumes(mine, out):
-    failing = [True]
+    repaired = out.with_name("repaired")
 
     class Fragile(mine.Forecasting):
         def ask(self, round):
-            if round == 150 and failing:
+            if round == 150 and not repaired.exists():
                 raise ZeroDivisionError("planted")
             return super().ask(round)
 
@@ -162,7 +162,7 @@ def test_an_exception_keeps_its_traceback_and_the_rows_and_the_run_resumes(mine,
         adabco.run(job, out, checkpoint_every=1e-6)
     assert traceback.extract_tb(caught.tb)[-1].name == "ask"
     assert adabco.load(out).iterates().sizes["round"] == 149
-    failing.clear()
+    repaired.touch()
     resumed = adabco.resume(out, modules=[mine.Huber, Fragile]).iterates()
     whole = adabco.run(job, out.with_name("whole.h5")).iterates()
     assert (resumed.y == whole.y).all() and (resumed.bound == whole.bound).all()

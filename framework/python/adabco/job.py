@@ -59,6 +59,8 @@ class Job:
             return os.path.abspath(value)
         if isinstance(value, Mapping):
             return dict(value)
+        if np.ma.is_masked(value):
+            raise ValueError("a job cannot hold a masked value")
         if isinstance(value, range) or hasattr(value, "__array__"):
             return np.asarray(value).tolist()
         raise ValueError(f"a job holds numbers, text, lists, dicts and classes, not {value!r:.80}")

@@ -53,6 +53,8 @@ def array(name: str, given: ArrayLike, *shape: int) -> Array:
         values = np.asarray(given).astype(float, order="C", casting="same_kind")
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be real numbers, not {given!r:.80}") from None
+    if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given):
+        raise ValueError(f"{name} has a masked value")
     if values.shape != shape:
         raise ValueError(f"{name} has the shape {values.shape}, and must have {shape}")
     if not np.isfinite(values).all():

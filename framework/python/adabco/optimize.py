@@ -1,4 +1,5 @@
 """Minimises a function from its values alone, with SciPy's conventions."""
+import contextlib
 import inspect
 import tempfile
 from collections.abc import Callable
@@ -32,15 +33,18 @@ def observer(callback: Callable[..., object], learner: Learner) -> Callable[[], 
     """SciPy has two kinds of callback, which it tells apart by the parameter's name."""
     from scipy.optimize import OptimizeResult
 
-    if "intermediate_result" in inspect.signature(callback).parameters:
-        return lambda: callback(intermediate_result=OptimizeResult(x=learner.x, nit=learner.round))
+    with contextlib.suppress(ValueError):  # some built-in functions have no signature
+        if "intermediate_result" in inspect.signature(callback).parameters:
+            return lambda: callback(
+                intermediate_result=OptimizeResult(x=learner.x, nit=learner.round)
+            )
     return lambda: callback(learner.x)
 
 
 def minimize(
     fun: Callable[..., Any],
     x0: ArrayLike | None = None,
-    args: tuple[Any, ...] = (),
+    args: Any = (),
     *,
     bounds: Any = None,
     constraints: Any = (),
@@ -51,6 +55,7 @@ def minimize(
     hess: object = None,
     hessp: object = None,
     tol: float | None = None,
+    disp: object = False,
     **keys: Any,
 ) -> "OptimizeResult":
     """Minimises a convex function, which may be noisy, in a given number of rounds.
@@ -59,10 +64,11 @@ def minimize(
     called outside it. The search starts at x0 if that is strictly inside, and else at the centre.
     Other keyword arguments go to the Learner. It also serves as the `method` of
     scipy.optimize.minimize, whose `maxiter` is then the number of rounds. Every round is played, so
-    `tol` has no effect, and nor have `hess` and `hessp`.
+    `tol` has no effect, and nor have `hess`, `hessp` and `disp`.
     """
     from scipy.optimize import OptimizeResult
 
+    args = args if isinstance(args, tuple) else (args,)
     with tempfile.TemporaryDirectory() as folder:
         if bounds is not None or constraints or "domain" not in keys:
             if "domain" in keys:
@@ -70,6 +76,8 @@ def minimize(
             keys["domain"] = domain_of(x0, bounds, constraints, Path(folder, "constraints.h5"))
         budget = next(each for each in (rounds, maxiter, DEFAULT_ROUNDS) if each is not None)
         learner = start_learner(x0, {**keys, "rounds": budget})
+    if x0 is not None and np.ndim(x0) and np.size(x0) != learner.dim:
+        raise ValueError(f"x0 has {np.size(x0)} coordinates, and the domain has {learner.dim}")
     if learner.wants_gradient and not callable(jac):
         raise ValueError("this algorithm needs the gradient: give jac")
     observe, calls, stopped = observer(callback, learner) if callback else None, 0, False

@@ -13,8 +13,11 @@ def limits(bounds: Any) -> tuple[Array, Array]:
         return np.array([-np.inf]), np.array([np.inf])
     if hasattr(bounds, "lb"):
         return np.atleast_1d(bounds.lb).astype(float), np.atleast_1d(bounds.ub).astype(float)
-    lower = [-np.inf if low is None else low for low, _ in bounds]
-    upper = [np.inf if high is None else high for _, high in bounds]
+    pairs = np.array(bounds if hasattr(bounds, "__array__") else list(bounds), object)
+    if pairs.shape[1:] != (2,):
+        raise ValueError("bounds must be a Bounds object, or a (lower, upper) for each coordinate")
+    lower = [-np.inf if low is None else low for low in pairs[:, 0]]
+    upper = [np.inf if high is None else high for high in pairs[:, 1]]
     return np.array(lower, float), np.array(upper, float)
 
 
@@ -28,6 +31,8 @@ def write_polytope(path: Path, constraints: list[Any], lower: Array, upper: Arra
         np.concatenate([np.broadcast_to(getattr(c, side), k) for c, k in zip(constraints, counts)])
         for side in ("lb", "ub")
     )
+    if not (np.isfinite(rows.data).all() and (low < np.inf).all() and (high > -np.inf).all()):
+        raise ValueError("constraints: there is a NaN, or an infinite value that no point can meet")
     equal = low == high
     above, below = ~equal & (high != np.inf), ~equal & (low != -np.inf)
     parts = {
@@ -48,11 +53,14 @@ def domain_of(x0: Any, bounds: Any, constraints: Any, path: Path) -> dict[str, A
     from scipy.optimize import LinearConstraint
 
     listed = list(constraints) if isinstance(constraints, (list, tuple)) else [constraints]
+    listed = [each for each in listed if each is not None]
     if not all(isinstance(each, LinearConstraint) for each in listed):
         raise ValueError(
             "constraints must be LinearConstraint objects; a Body can be any convex set"
         )
     lower, upper = limits(bounds)
+    if np.isnan(lower).any() or np.isnan(upper).any():
+        raise ValueError("bounds: there is a NaN; None or an infinite value means no limit")
     sizes = {lower.size, upper.size} - {1} | {np.shape(each.A)[-1] for each in listed}
     sizes |= set() if x0 is None else {np.size(x0)}
     if len(sizes) > 1:
@@ -63,4 +71,4 @@ def domain_of(x0: Any, bounds: Any, constraints: Any, path: Path) -> dict[str, A
         return {"kind": "polytope", "file": path}
     if not np.isfinite([lower, upper]).all():
         raise ValueError("the region must be bounded: give finite bounds, constraints or a domain")
-    return {"kind": "box", "lower": lower, "upper": upper}
+    return {"kind": "box", "dim": lower.size, "lower": lower, "upper": upper}

@@ -109,9 +109,16 @@ class AlgorithmInstance(Instance):
     def report(self, report: Pointer) -> None:
         self.user.report()
         for name in self.reported:
-            setattr(report, name, float(getattr(self.user, name)))
+            setattr(report, name, self.recorded(name))
         for name, value in self.columns.items():
-            value[0] = float(getattr(self.user, name))
+            value[0] = self.recorded(name)
+
+    def recorded(self, name: str) -> float:
+        value = getattr(self.user, name)
+        try:
+            return math.nan if value is None else float(value)
+        except (TypeError, ValueError):
+            raise ValueError(f"{self.label(name)} is recorded, so it must be one number") from None
 
     def keep(self, snapshot: Pointer) -> None:
         super().keep(snapshot)

@@ -1,4 +1,5 @@
 """Saves and restores a module's attributes. The library needs the same sizes every time."""
+import itertools
 from types import NoneType
 from typing import Any
 
@@ -23,7 +24,13 @@ def form(value: Any) -> object:
 
 
 def forms(instance: object) -> dict[str, object]:
-    return {name: form(value) for name, value in vars(instance).items()}
+    """Arrays are restored one by one, so those that share memory cannot be."""
+    found = {name: form(value) for name, value in vars(instance).items()}
+    arrays = [name for name, value in vars(instance).items() if type(value) is np.ndarray]
+    for first, second in itertools.combinations(arrays, 2):
+        if np.may_share_memory(getattr(instance, first), getattr(instance, second)):
+            found[first] = None
+    return found
 
 
 def packed(value: Any) -> np.ndarray:

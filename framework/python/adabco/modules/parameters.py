@@ -12,6 +12,8 @@ import numpy as np
 
 from ..library import Pointer, ffi, lib, read
 
+SET_BY_THE_RUN = ("body", "rounds", "seed", "replicate")
+
 
 class Parameter(NamedTuple):
     name: str
@@ -49,6 +51,8 @@ def users_classes(module: type) -> list[type]:
 
 
 def parameter(module: type, name: str, annotation: object) -> Parameter:
+    if name in SET_BY_THE_RUN:
+        raise ValueError(f"{module.__name__}.{name}: the run sets `{name}`, so rename this key")
     options = [each for each in typing.get_args(annotation) if each is not NoneType]
     if len(options) == 1 and NoneType in typing.get_args(annotation):
         annotation = options[0]

@@ -1,11 +1,26 @@
-"""The hash of a module's source, which archives record as its revision."""
+"""The hash of a module's source and of the values that it reads, which is its revision."""
+import dis
+import functools
 import hashlib
 import inspect
-from collections.abc import Iterator
-from types import CodeType, FunctionType
+import linecache
+import os
+import site
+import sysconfig
+import warnings
+from collections.abc import Iterator, Mapping
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
+from ..library import DIRECTORY
 from .parameters import users_classes
+
+INSTALLED = (DIRECTORY, sysconfig.get_path("stdlib"), site.USER_SITE, *site.getsitepackages())
+LIBRARIES = tuple(os.path.join(folder, "") for folder in INSTALLED if folder)
+GROWING = ("append", "extend", "add", "update", "setdefault")
+WRAPPED = ("__func__", "__wrapped__", "fget", "func")  # where decorators keep their function
 
 
 def nested(code: CodeType) -> Iterator[CodeType]:
@@ -15,40 +30,140 @@ def nested(code: CodeType) -> Iterator[CodeType]:
             yield from nested(constant)
 
 
-def source_of(function: FunctionType) -> str:
+@functools.lru_cache(maxsize=16)
+def compiled(text: str) -> list[CodeType]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return list(nested(compile(text, "", "exec", dont_inherit=True)))
+        except SyntaxError:
+            return []
+
+
+def source_of(code: CodeType) -> str | None:
+    """None for code typed at a prompt, or whose file has been edited since it was imported."""
+    linecache.checkcache(code.co_filename)
+    current = code in compiled("".join(linecache.getlines(code.co_filename)))
+    return inspect.getsource(code) if current else None
+
+
+def written(function: FunctionType) -> set[str]:
+    """The outer variables that a function assigns or appends to, such as a count of its calls."""
+    steps = [step for code in nested(function.__code__) for step in dis.get_instructions(code)]
+    return {
+        step.argval
+        for step, after in zip(steps, steps[1:])
+        if step.opname in ("STORE_GLOBAL", "STORE_DEREF")
+        or (after.opname in ("LOAD_METHOD", "LOAD_ATTR") and after.argval in GROWING)
+        if isinstance(step.argval, str)
+    }
+
+
+def is_users(file: str | None) -> bool:
+    return not (file or "").startswith((*LIBRARIES, "<frozen"))
+
+
+class Fingerprint:
+    """Nothing in it may depend on the process, as addresses and the order of a set do."""
+
+    def __init__(self) -> None:
+        self.hash = hashlib.sha256()
+        self.seen: dict[int, object] = {}
+
+    def note(self, text: str) -> None:
+        self.hash.update(text.encode(errors="backslashreplace") + b"\n")
+
+    def add(self, item: Any) -> None:
+        if item is None or isinstance(item, (int, float, complex, str, bytes, range, np.generic)):
+            self.note(str(item) if isinstance(item, (np.generic, float)) else repr(item))
+        elif isinstance(item, os.PathLike):
+            self.add(os.fspath(item))
+        elif isinstance(item, (set, frozenset)):
+            self.add(sorted(source_hash(each) for each in item))
+        elif isinstance(item, tuple):
+            self.add(list(item))
+        elif id(item) not in self.seen:
+            self.seen[id(item)] = item
+            self.add_object(item)
+
+    def add_object(self, item: Any) -> None:
+        if isinstance(item, type):
+            if is_users(getattr(inspect.getmodule(item), "__file__", None)):
+                self.add_class(item)
+        elif isinstance(item, FunctionType) and is_users(item.__code__.co_filename):
+            self.add_function(item)
+        elif isinstance(item, CodeType):
+            self.add([item.co_code, item.co_names, item.co_consts])
+        elif isinstance(item, (list, Mapping)):
+            self.note(f"{len(item)} items")
+            for each in item.items() if isinstance(item, Mapping) else item:
+                self.add(each)
+        elif hasattr(type(item), "tocoo"):  # one of SciPy's sparse matrices
+            entries = item.tocoo()
+            self.add([entries.shape, entries.row, entries.col, entries.data])
+        elif hasattr(type(item), "__array__"):
+            values = np.asarray(item)
+            self.note(f"{values.shape} {values.dtype}")
+            if values.dtype.hasobject:
+                self.add(values.tolist())
+            else:
+                self.hash.update(np.ascontiguousarray(values).ravel().view(np.uint8).data)
+        elif isinstance(item, MethodType):
+            self.add([item.__func__, item.__self__])
+        elif isinstance(item, functools.partial):
+            self.add([item.func, item.args, item.keywords])
+        elif not isinstance(item, ModuleType):
+            self.add_instance(item)
+
+    def add_instance(self, item: Any) -> None:
+        home = inspect.getmodule(type(item))
+        if home is not None and home.__name__ != "builtins":
+            if is_users(getattr(home, "__file__", None)):
+                self.add([type(item), getattr(item, "__dict__", None)])
+                return
+        self.add([getattr(item, name, None) for name in ("__name__", *WRAPPED)])
+
+    def add_class(self, item: type) -> None:
+        members = [pair for cls in users_classes(item) for pair in vars(cls).items()]
+        methods = [member for _, member in members if isinstance(member, FunctionType)]
+        state = {name for method in methods for name in written(method)}
+        for name, member in members:
+            if isinstance(member, FunctionType):
+                self.add_function(member)
+            elif not (name.startswith("__") or name in state):
+                self.add([name, member])
+
+    def add_function(self, function: FunctionType) -> None:
+        code, state = function.__code__, written(function)
+        self.add([source_of(code) or code, function.__defaults__, function.__kwdefaults__])
+        steps = [step for each in nested(code) for step in dis.get_instructions(each)]
+        outer = {s.argval for s in steps if s.opname == "LOAD_GLOBAL"} & function.__globals__.keys()
+        variables = {name: function.__globals__[name] for name in sorted(outer)}
+        variables.update(zip(code.co_freevars, map(contents, function.__closure__ or ())))
+        attributes = sorted({name for each in nested(code) for name in each.co_names})
+        for name, value in variables.items():
+            if isinstance(value, ModuleType):
+                self.add_attributes(value, attributes)
+            elif name not in state:
+                self.add(value)
+
+    def add_attributes(self, module: ModuleType, names: list[str]) -> None:
+        if is_users(getattr(module, "__file__", None) or "<frozen"):
+            self.add([vars(module)[name] for name in names if name in vars(module)])
+
+
+def contents(cell: Any) -> object:
     try:
-        return inspect.getsource(function)
-    except OSError:  # typed at a prompt, so the compiled code is all that there is
-        simple = (int, float, str, tuple)
-        return repr(
-            [
-                (code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, simple)])
-                for code in nested(function.__code__)
-            ]
-        )
+        return cell.cell_contents
+    except ValueError:  # the variable has no value yet
+        return None
 
 
-def pieces(item: Any, home: str, seen: set[int]) -> Iterator[str]:
-    """The text of a class or function, and of those in the same file that it names."""
-    item = getattr(item, "__func__", getattr(item, "fget", item))
-    if id(item) in seen:
-        return
-    seen.add(id(item))
-    if isinstance(item, type):
-        for cls in users_classes(item):
-            for name, member in vars(cls).items():
-                if isinstance(member, (int, float, str, tuple)) and not name.startswith("__"):
-                    yield f"{name} = {member!r}"
-                elif isinstance(member, (FunctionType, staticmethod, classmethod, property)):
-                    yield from pieces(member, cls.__module__, seen)
-    elif isinstance(item, FunctionType):
-        yield source_of(item)
-        for name in (name for code in nested(item.__code__) for name in code.co_names):
-            named = item.__globals__.get(name)
-            if isinstance(named, (type, FunctionType)) and named.__module__ == home:
-                yield from pieces(named, home, seen)
-
-
-def source_hash(module: type) -> int:
-    text = "\n".join(pieces(module, module.__module__, set()))
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4], "big")
+def source_hash(item: object) -> int:
+    fingerprint = Fingerprint()
+    if isinstance(item, type):  # even one that is installed
+        fingerprint.seen[id(item)] = item
+        fingerprint.add_class(item)
+    else:
+        fingerprint.add(item)
+    return int.from_bytes(fingerprint.hash.digest()[:4], "big")
