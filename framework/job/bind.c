@@ -305,6 +305,12 @@ AdabcoStatus job_bind(AdabcoContext *context, const AdabcoJob *job, const JobSec
     for (size_t i = 0; i < 2; i++) {
         for (const AdabcoParameter *parameter = section->tables[i].parameters;
              parameter && parameter->name; parameter++) {
+            if (i > 0 && parameter_named(section->tables[0].parameters, parameter->name)) {
+                return adabco_reject(context,
+                                     "the %s '%s' must rename its parameter '%s': every %s has "
+                                     "that key already, and adabco applies it",
+                                     name, section->kind, parameter->name, name);
+            }
             const Binding binding = {context, name, parameter, job};
             ADABCO_TRY(bind_parameter(&binding, job_value(job, name, parameter->name),
                                       (char *)section->tables[i].values + parameter->offset));

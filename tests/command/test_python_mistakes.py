@@ -55,6 +55,34 @@ def test_a_key_that_the_run_would_overwrite_is_refused():
         adabco.check({"loss": Seeded})
 
 
+@pytest.mark.parametrize("key", ["scale", "offset", "noise"])
+def test_a_loss_cannot_take_a_key_that_every_loss_has(key, tmp_path):
+    members = {"__annotations__": {key: float}, key: 2.0, "value": lambda self, x: 0.0}
+    with pytest.raises(ValueError, match=f"must rename its parameter '{key}'"):
+        adabco.run({"loss": type("Mine", (adabco.Loss,), members)}, tmp_path / "out.h5")
+
+
+def test_a_negative_diagonal_in_a_sound_hessian_is_explained():
+    class Interval(adabco.Body):
+        interior_point, nu = [0.0], 1
+
+        def inside(self, x):
+            return x @ x < 1
+
+        def value(self, x):
+            return -np.log(1 - x @ x)
+
+        def gradient(self, x):
+            return 2 * x / (1 - x @ x)
+
+        def hessian(self, x):
+            second = 2 * (1 + x @ x) / (1 - x @ x) ** 2
+            return adabco.Matrix(diagonal=[-1], low_rank=(second + 1, [1]))
+
+    with pytest.raises((ValueError, RuntimeError), match="with a negative weight"):
+        adabco.Learner(domain=Interval)
+
+
 class Viewing(adabco.Algorithm):
     uses_barrier, anytime = False, True
 

@@ -173,6 +173,11 @@ static AdabcoStatus compute(AdabcoContext *context, Factor *factor, const Adabco
     }
     take_diagonal(self, terms, count);
     bool definite = isfinite(self->root_squares);
+    if (!definite && size > hull_codimension(factor->hull)) {
+        return adabco_fail(context, "the metric is not finite and positive definite, or its "
+                                    "`identity` and `diagonal` alone are not; give a negative "
+                                    "entry as an outer product with a negative weight");
+    }
     self->size = self->fixed = 0;
     self->basis = self->own_basis;
     self->basis_scale = 1;

@@ -53,7 +53,8 @@ class Explorer(View):
         parts.reach = choice("reach", reach, REACHES)
         parts.directions = choice("directions", directions, DIRECTIONS)
         made, rule = ffi.new("AdabcoExplorer **"), lib.adabco_best_bias_rule(scope.constants)
-        arguments = scope.geometry, leader._leader, scope.constants, parts, {"rule": rule}
+        options = ffi.new("AdabcoExplorerOptions *", {"rule": rule})  # a bare dict zeroes nothing
+        arguments = scope.geometry, leader._leader, scope.constants, parts, options[0]
         scope.call(lib.adabco_explorer_create, *arguments, made)
         explorer = self._explorer = made[0]
         scope.kept.append(lambda snapshot: lib.adabco_explorer_visit(explorer, snapshot))

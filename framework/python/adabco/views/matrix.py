@@ -11,7 +11,10 @@ from .body import BodyView
 
 @dataclass
 class Matrix:
-    """The sum of the parts that are given. With only the first three, a round costs O(dim)."""
+    """The sum of the parts that are given. With only the first three, a round costs O(dim).
+
+    `identity` plus `diagonal` must then be positive, but a low-rank weight may be negative.
+    """
 
     identity: float = 0.0  # this multiple of I
     diagonal: ArrayLike | None = None
