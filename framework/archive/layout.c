@@ -2,11 +2,11 @@
 
 #include "archive/attributes.h"
 #include "archive/lock.h"
+#include "archive/scales.h"
 #include "core/context.h"
 #include "core/lines.h"
 
 #include <errno.h>
-#include <hdf5_hl.h>
 #include <libgen.h>
 #include <math.h>
 #include <string.h>
@@ -48,33 +48,34 @@ static hid_t create_dataset(hid_t group, const char *name, const char *descripti
                                                                                  : H5I_INVALID_HID;
 }
 
-static hid_t create_index(AdabcoContext *context, hid_t group, const char *name,
-                          const char *description, hsize_t size) {
+static bool create_index(AdabcoContext *context, hid_t group, const char *name,
+                         const char *description, hsize_t size, Scale *scale) {
     int64_t *indices = adabco_allocate(context, size, sizeof *indices);
     for (hsize_t i = 0; indices && i < size; i++) {
         indices[i] = (int64_t)i;
     }
-    const hid_t scale = create_dataset(group, name, description, H5T_NATIVE_INT64, 1, &size, NULL);
+    const hid_t dataset =
+        create_dataset(group, name, description, H5T_NATIVE_INT64, 1, &size, NULL);
     const bool written =
-        indices && H5Dwrite(scale, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, indices) >= 0 &&
-        H5DSset_scale(scale, name) >= 0;
+        scale_open(scale, dataset, name) && indices &&
+        H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, indices) >= 0;
     adabco_release(context, indices);
-    return written ? scale : H5I_INVALID_HID;
+    return written;
 }
 
 /* scales[AXIS_NONE] is the scale of the rows, which FIELD_ROUND makes. */
-static bool create_field(hid_t group, Field field, hid_t scales[3], RunPlace *place) {
+static bool create_field(hid_t group, Field field, Scale scales[3], RunPlace *place) {
     const FieldFormat *format = &field_formats[field];
     const ExperimentFacts *facts = &place->shape.facts;
     hsize_t sizes[2];
-    hid_t along[2];
+    Scale *along[2];
     int rank = 0;
     if (field < COLUMN_COUNT) {
-        along[rank] = scales[AXIS_NONE];
+        along[rank] = &scales[AXIS_NONE];
         sizes[rank++] = place->shape.planned_rows;
     }
     if (format->axis != AXIS_NONE) {
-        along[rank] = scales[format->axis];
+        along[rank] = &scales[format->axis];
         sizes[rank++] = field_width(facts, field);
     }
     const double missing = NAN;
@@ -90,12 +91,9 @@ static bool create_field(hid_t group, Field field, hid_t scales[3], RunPlace *pl
     H5Tclose(type);
     place->offsets[field] = H5Dget_offset(dataset);
     if (field == FIELD_ROUND) {
-        scales[AXIS_NONE] = dataset;
-        return H5DSset_scale(dataset, format->name) >= 0;
+        return scale_open(&scales[AXIS_NONE], dataset, format->name);
     }
-    for (int axis = 0; created && axis < rank; axis++) {
-        created = H5DSattach_scale(dataset, along[axis], (unsigned)axis) >= 0;
-    }
+    created = created && (rank == 0 || scales_attach(dataset, rank, along));
     return H5Dclose(dataset) >= 0 && created;
 }
 
@@ -127,18 +125,18 @@ static bool create_run(AdabcoContext *context, hid_t file, uint64_t index, const
                    list_declared(context, group, facts) &&
                    attribute_write(group, "revisions", ATTRIBUTE_OPTIONAL_TEXT, &revisions) &&
                    attribute_write(group, "certificate_applies", ATTRIBUTE_FLAG, &certified);
-    hid_t scales[] = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID};
-    scales[AXIS_COORDINATE] =
-        create_index(context, group, "coordinate", "the index of a coordinate", facts->dim);
+    Scale scales[3] = {0};
+    created = created && create_index(context, group, "coordinate", "the index of a coordinate",
+                                      facts->dim, &scales[AXIS_COORDINATE]);
     if (facts->has_spectrum) {
-        scales[AXIS_MODE] = create_index(context, group, "mode", "the index of an eigenvalue",
-                                         facts->intrinsic_dim);
+        created = created && create_index(context, group, "mode", "the index of an eigenvalue",
+                                          facts->intrinsic_dim, &scales[AXIS_MODE]);
     }
     for (Field field = 0; created && field < FIELD_COUNT; field++) {
         created = field_width(facts, field) == 0 || create_field(group, field, scales, place);
     }
     for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
-        created = (scales[i] < 0 || H5Dclose(scales[i]) >= 0) && created;
+        created = scale_close(&scales[i]) && created;
     }
     return H5Gclose(group) >= 0 && created;
 }

@@ -24,6 +24,9 @@ enum { SHORTEST_RANGE = 8192 };
 static _Thread_local int sharing;
 static _Thread_local pid_t owner;
 
+/* Every other loop takes its ranges last to first, and so begins with what is still in cache. */
+static _Thread_local bool backwards;
+
 size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const void *arguments,
                            double results[ADABCO_MOST_RANGES]) {
     if (count < ADABCO_SHORTEST_SPLIT) {
@@ -37,10 +40,17 @@ size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const vo
     const size_t ranges = (count - 1) / length + 1;
     const int threads = sharing;
     sharing = 0;
-#pragma omp parallel for if (threads > 1) num_threads(threads > 1 ? threads : 1) schedule(static)
-    for (size_t k = 0; k < ranges; k++) {
-        results[k] = function(arguments, k, k * length, smaller(length, count - k * length));
+    const size_t shares = threads > 1 ? (size_t)threads : 1;
+    const bool reversed = backwards;
+#pragma omp parallel for if (shares > 1) num_threads(shares) schedule(static)
+    for (size_t share = 0; share < shares; share++) {
+        const size_t begin = share * ranges / shares, end = (share + 1) * ranges / shares;
+        for (size_t i = begin; i < end; i++) {
+            const size_t k = reversed ? begin + end - 1 - i : i;
+            results[k] = function(arguments, k, k * length, smaller(length, count - k * length));
+        }
     }
+    backwards = !reversed;
     sharing = threads;
     return ranges;
 }

@@ -6,11 +6,21 @@ static double gauge(const AdabcoContext *context, const double *x) {
     return adabco_norm(context->body->dim, x) / context->body->radius;
 }
 
-static double chord(const AdabcoContext *context, const double *x, const double *direction) {
+static void chords(const AdabcoContext *context, const double *x, const double *direction,
+                   double *forward, double *backward) {
     const size_t dim = context->body->dim;
     const double radius = context->body->radius;
-    return sphere_exit(adabco_dot(dim, direction, direction), adabco_dot(dim, x, direction),
-                       radius * radius - adabco_dot(dim, x, x));
+    const double curvature = adabco_dot(dim, direction, direction);
+    const double slope = adabco_dot(dim, x, direction);
+    const double slack = radius * radius - adabco_dot(dim, x, x);
+    *forward = sphere_exit(curvature, slope, slack);
+    *backward = sphere_exit(curvature, -slope, slack);
+}
+
+static double chord(const AdabcoContext *context, const double *x, const double *direction) {
+    double forward = 0, backward = 0;
+    chords(context, x, direction, &forward, &backward);
+    return forward;
 }
 
 static AdabcoStatus support(AdabcoContext *context, const double *direction, double *bound,
@@ -48,6 +58,7 @@ static const AdabcoBodyOperations operations = {.range = ellipsoid_range,
                                                 .farthest_l1 = ellipsoid_farthest_l1,
                                                 .gauge = gauge,
                                                 .chord = chord,
+                                                .chords = chords,
                                                 .support = support,
                                                 .extent = radius_extent,
                                                 .farthest = farthest,

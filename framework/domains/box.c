@@ -184,10 +184,11 @@ ADABCO_KERNEL static double range_chords(const void *arguments, size_t range, si
     double ahead = INFINITY, behind = INFINITY;
 #pragma omp simd reduction(min : ahead, behind)
     for (size_t i = 0; i < count; i++) {
-        const double above = upper[i] - x[i], below = x[i] - lower[i];
-        const double inverse = 1 / fabs(direction[i]);
-        const double along = (direction[i] > 0 ? above : below) * inverse;
-        const double against = (direction[i] > 0 ? below : above) * inverse;
+        /* Extrema, since a branch on the direction's sign could not be predicted. */
+        const double inverse = 1 / direction[i];
+        const double to_upper = (upper[i] - x[i]) * inverse, to_lower = (lower[i] - x[i]) * inverse;
+        const double along = to_upper > to_lower ? to_upper : to_lower;
+        const double against = -(to_lower < to_upper ? to_lower : to_upper);
         const double along_limit = moves(direction[i], lower[i], upper[i]) ? along : INFINITY;
         const double against_limit = moves(direction[i], lower[i], upper[i]) ? against : INFINITY;
         ahead = along_limit < ahead ? along_limit : ahead;
