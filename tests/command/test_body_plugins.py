@@ -153,3 +153,10 @@ def test_the_plugin_of_the_first_manual_still_works_and_serves_new_bodies(tmp_pa
         run = play(tmp_path, **job)
         distances = np.linalg.norm(run["y"] - run["comparator"], axis=1)
         assert run["regret"][-1] == pytest.approx(distances.sum()) and distances.min() > 0
+
+
+@pytest.mark.parametrize("kind", ["online-newton", "luo-zhang-zhao", "pbgd", "ons", "adagrad"])
+def test_rivals_stay_in_the_lp_ball(lp, tmp_path, kind):
+    job = dict(domain={"kind": "lp-ball", "p": 3}, loss={"kind": "linear", "vector": VECTOR})
+    run = play(tmp_path, plugins=[lp], algorithm=kind, rounds=200, **job)
+    assert 0.6 < np.linalg.norm(run["y"], 3, axis=1).max() <= 1
