@@ -19,16 +19,16 @@ void safeguard_observe(Safeguard *guard, double value) {
 
 bool safeguard_compare(Safeguard *guard, double feedback, double baseline) {
     guard->first_level += 3 / (guard->plays++ + 3) * (feedback - guard->first_level);
-    const double lead = baseline - feedback;
-    guard->lead += lead;
-    guard->lead_squares += lead * lead;
-    const bool confirmed =
-        guard->lead * guard->lead > SIGNIFICANCE * SIGNIFICANCE * guard->lead_squares;
-    if (guard->lead > 0 && !confirmed) {
+    const double difference = baseline - feedback;
+    guard->difference_sum += difference;
+    guard->difference_squares += difference * difference;
+    const bool confirmed = guard->difference_sum * guard->difference_sum >
+                           SIGNIFICANCE * SIGNIFICANCE * guard->difference_squares;
+    if (guard->difference_sum > 0 && !confirmed) {
         return false;
     }
-    const bool retreats = guard->lead > 0;
-    guard->lead = guard->lead_squares = 0;
+    const bool retreats = guard->difference_sum > 0;
+    guard->difference_sum = guard->difference_squares = 0;
     if (retreats) {
         guard->level = guard->first_level;
     }

@@ -11,7 +11,7 @@
 typedef struct {
     double level, rounds;      /* the loss at the iterate, over the last third or so of the run */
     double first_level, plays; /* the loss at x_1 */
-    double lead, lead_squares; /* sums of the baseline less the feedback at x_1 */
+    double difference_sum, difference_squares; /* sums of the baseline less the feedback at x_1 */
 } Safeguard;
 
 /* The probability with which the next round plays x_1. */

@@ -24,7 +24,7 @@ class Auto:
         self.gauge = self.chords = self.units = self.s = self.played = 0
         self.w, self.a, self.probe = 1, 1 / n, None
         self.excesses, self.shrink, self.keep, self.unsettled = [], 0, 1, False
-        self.levels, self.firsts, self.leads = [], [], []
+        self.levels, self.firsts, self.differences = [], [], []
         self.forget_path()
 
     def forget_path(self):
@@ -181,12 +181,12 @@ class Auto:
     def tell_first(self, feedback):
         """After a round at x_1. It returns whether the iterate retreated."""
         self.firsts.append(feedback)
-        self.leads.append(self.b - feedback)
-        if sum(self.leads) <= 0:
-            self.leads = []
-        if sum(self.leads) <= 2.5 * np.linalg.norm(self.leads):
+        self.differences.append(self.b - feedback)
+        if sum(self.differences) <= 0:
+            self.differences = []
+        if sum(self.differences) <= 2.5 * np.linalg.norm(self.differences):
             return False
-        self.b, self.leads = recent(self.firsts), []
+        self.b, self.differences = recent(self.firsts), []
         self.levels = [self.b] * len(self.levels)
         self.dual = (self.dual - 0.75 * self.ridge * self.shape * self.x) / 4
         self.ridge, self.w, self.s = self.ridge / 4, 4 * self.w, self.s / 16
