@@ -5,10 +5,11 @@ import hashlib
 import inspect
 import linecache
 import os
-import site
+import sys
 import sysconfig
 import warnings
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,9 +18,8 @@ import numpy as np
 from ..library import DIRECTORY
 from .parameters import users_classes
 
-INSTALLED = (DIRECTORY, sysconfig.get_path("stdlib"), site.USER_SITE, *site.getsitepackages())
-LIBRARIES = tuple(os.path.join(folder, "") for folder in INSTALLED if folder)
-GROWING = ("append", "extend", "add", "update", "setdefault")
+LIBRARIES = (DIRECTORY, Path(sysconfig.get_path("stdlib")).resolve())
+GROWING = ("append", "extend", "setdefault")
 WRAPPED = ("__func__", "__wrapped__", "fget", "func")  # where decorators keep their function
 
 
@@ -59,16 +59,34 @@ def written(function: FunctionType) -> set[str]:
     }
 
 
-def is_users(file: str | None) -> bool:
-    return not (file or "").startswith((*LIBRARIES, "<frozen"))
+@functools.cache
+def is_installed(file: str) -> bool:
+    path = Path(file).resolve()
+    return (
+        file.startswith("<frozen")
+        or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+        or any(map(path.is_relative_to, LIBRARIES))
+    )
 
 
 class Fingerprint:
     """Nothing in it may depend on the process, as addresses and the order of a set do."""
 
-    def __init__(self) -> None:
+    def __init__(self, package: str) -> None:
+        self.package = package  # the module's own, which counts even if it is installed
         self.hash = hashlib.sha256()
-        self.seen: dict[int, object] = {}
+        self.seen: dict[int, tuple[int, object]] = {}
+
+    def is_users(self, module_name: str | None) -> bool:
+        name = module_name or "builtins"
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if name.partition(".")[0] in (self.package, "__main__"):
+            return True
+        return not is_installed(file) if file else name not in sys.modules
+
+    def of(self, item: object) -> int:
+        self.add(item)
+        return int.from_bytes(self.hash.digest()[:4], "big")
 
     def note(self, text: str) -> None:
         self.hash.update(text.encode(errors="backslashreplace") + b"\n")
@@ -79,18 +97,20 @@ class Fingerprint:
         elif isinstance(item, os.PathLike):
             self.add(os.fspath(item))
         elif isinstance(item, (set, frozenset)):
-            self.add(sorted(source_hash(each) for each in item))
+            self.add(sorted(Fingerprint(self.package).of(each) for each in item))
         elif isinstance(item, tuple):
             self.add(list(item))
-        elif id(item) not in self.seen:
-            self.seen[id(item)] = item
+        elif id(item) in self.seen:
+            self.note(f"object {self.seen[id(item)][0]} again")
+        else:
+            self.seen[id(item)] = len(self.seen), item  # kept, so that its id is not reused
             self.add_object(item)
 
     def add_object(self, item: Any) -> None:
         if isinstance(item, type):
-            if is_users(getattr(inspect.getmodule(item), "__file__", None)):
+            if self.is_users(item.__module__):
                 self.add_class(item)
-        elif isinstance(item, FunctionType) and is_users(item.__code__.co_filename):
+        elif isinstance(item, FunctionType) and self.is_users(item.__globals__.get("__name__")):
             self.add_function(item)
         elif isinstance(item, CodeType):
             self.add([item.co_code, item.co_names, item.co_consts])
@@ -116,21 +136,17 @@ class Fingerprint:
             self.add_instance(item)
 
     def add_instance(self, item: Any) -> None:
-        home = inspect.getmodule(type(item))
-        if home is not None and home.__name__ != "builtins":
-            if is_users(getattr(home, "__file__", None)):
-                self.add([type(item), getattr(item, "__dict__", None)])
-                return
-        self.add([getattr(item, name, None) for name in ("__name__", *WRAPPED)])
+        if self.is_users(type(item).__module__):
+            self.add([type(item), getattr(item, "__dict__", None)])
+        else:
+            self.add([getattr(item, name, None) for name in ("__name__", *WRAPPED)])
 
     def add_class(self, item: type) -> None:
         members = [pair for cls in users_classes(item) for pair in vars(cls).items()]
         methods = [member for _, member in members if isinstance(member, FunctionType)]
         state = {name for method in methods for name in written(method)}
         for name, member in members:
-            if isinstance(member, FunctionType):
-                self.add_function(member)
-            elif not (name.startswith("__") or name in state):
+            if isinstance(member, FunctionType) or not (name.startswith("__") or name in state):
                 self.add([name, member])
 
     def add_function(self, function: FunctionType) -> None:
@@ -148,7 +164,7 @@ class Fingerprint:
                 self.add(value)
 
     def add_attributes(self, module: ModuleType, names: list[str]) -> None:
-        if is_users(getattr(module, "__file__", None) or "<frozen"):
+        if self.is_users(module.__name__):
             self.add([vars(module)[name] for name in names if name in vars(module)])
 
 
@@ -159,11 +175,5 @@ def contents(cell: Any) -> object:
         return None
 
 
-def source_hash(item: object) -> int:
-    fingerprint = Fingerprint()
-    if isinstance(item, type):  # even one that is installed
-        fingerprint.seen[id(item)] = item
-        fingerprint.add_class(item)
-    else:
-        fingerprint.add(item)
-    return int.from_bytes(fingerprint.hash.digest()[:4], "big")
+def source_hash(module: type) -> int:
+    return Fingerprint(module.__module__.partition(".")[0]).of(module)
