@@ -26,7 +26,7 @@ def grid(sizes: dict[str, tuple[int, ...]], *axes: tuple[Any, ...]) -> list[Case
 
 
 SHAPES = ("quadratic", "absolute", "linear")
-BODIES = {"box": (10, 300), "ball": (10, 300), "simplex": (10, 300)}
+BODIES: dict[str, tuple[int, ...]] = {"box": (10, 300), "ball": (10, 300), "simplex": (10, 300)}
 
 SUITES = {
     # Optima far from the centre; that of `outside` is a quadratic's, on the boundary.
