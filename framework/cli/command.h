@@ -59,6 +59,6 @@ AdabcoStatus invocation_with_job(Invocation *invocation, size_t plugin_option,
     { "trust", 0, NULL, "run the programs and plugins of an archive from elsewhere" }
 
 #define PLUGIN_OPTION                                                                              \
-    { "plugin", 0, "FILE...", "load barriers, losses and algorithms from a plugin" }
+    { "plugin", 0, "FILE...", "load domains, barriers, losses and algorithms from a plugin" }
 
 #endif
