@@ -11,8 +11,8 @@ static const double LOOSE_TOLERANCE = 1e-4;
 /* Stands for delta in the tolerances of a round that plays nothing. */
 static const double USUAL_RADIUS = 0.1;
 
-static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
-    AdabcoLeader *self = object;
+static AdabcoStatus visit_on_body(AdabcoContext *context, AdabcoLeader *self,
+                                  AdabcoSnapshot *snapshot) {
     Objective *objective = &self->objective;
     adabco_barrier_visit(objective->barrier, snapshot);
     objective_visit(objective, snapshot);
@@ -30,24 +30,26 @@ static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *
     return objective_reload(context, objective);
 }
 
-static AdabcoStatus create_metric(AdabcoContext *context, const AdabcoGeometry *geometry,
-                                  const AdabcoMetricOptions *options, Objective *objective) {
-    AdabcoMatrix terms[2];
-    size_t count = 0;
-    ADABCO_TRY(objective_terms(context, objective, 0, terms, &count));
+static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
+    AdabcoLeader *self = object;
+    const AdabcoBody *whole = adabco_body_select(context, self->objective.barrier->body);
+    const AdabcoStatus status = visit_on_body(context, self, snapshot);
+    adabco_body_select(context, whole);
+    return status;
+}
+
+/* `terms` holds the Hessian at the centre, and gets the curvature. */
+static FactorRequest factor_request(const AdabcoBody *body, FactorKind kind,
+                                    const Objective *objective, AdabcoMatrix terms[2]) {
     terms[1] = objective->curvature.total;
     /* At the centre, symmetry may hide outer products that appear elsewhere. */
-    const bool separable = context->body->lower && terms[0].rank == 0;
-    const bool radial = context->body->form.scale > 0 && !terms[0].diagonal;
-    const FactorRequest request = {.kind = geometry->kind,
-                                   .terms = terms,
-                                   .count = objective->curvature.form == CURVATURE_NONE ? 1 : 2,
-                                   .rank_may_grow = !separable && !radial,
-                                   .symmetric = true};
-    ADABCO_TRY(metric_create(context, request, options, &objective->metric));
-    /* Only Newton's method uses a factor after the barrier has moved on. */
-    objective->metric->factor->borrows = objective->method == METHOD_DIRECT;
-    return ADABCO_OK;
+    const bool separable = body->lower && terms[0].rank == 0;
+    const bool radial = body->form.scale > 0 && !terms[0].diagonal;
+    return (FactorRequest){.kind = kind,
+                           .terms = terms,
+                           .count = objective->curvature.form == CURVATURE_NONE ? 1 : 2,
+                           .rank_may_grow = !separable && !radial,
+                           .symmetric = true};
 }
 
 static double tilt_term(const AdabcoLeader *self) {
@@ -69,37 +71,52 @@ static AdabcoStatus measure_start(AdabcoContext *context, AdabcoLeader *self) {
     return ADABCO_OK;
 }
 
-AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geometry,
-                                  const AdabcoLeaderOptions *options, AdabcoLeader **leader) {
-    if (!geometry) {
-        return adabco_reject(context, "an algorithm that makes a leader must set `uses_barrier`");
-    }
-    const AdabcoLeaderOptions chosen = options ? *options : (AdabcoLeaderOptions){0};
+AdabcoStatus leader_create(AdabcoContext *context, AdabcoGeometry *geometry, Barrier *barrier,
+                           const AdabcoLeaderOptions *options, AdabcoLeader **leader) {
     AdabcoLeader *self = *leader = adabco_allocate(context, 1, sizeof *self);
     double *y = adabco_doubles(context, context->body->dim);
     ADABCO_TRY(adabco_allocated(context));
     *self = (AdabcoLeader){.drift = geometry->drift, .y = y};
     Objective *objective = &self->objective;
-    Barrier *barrier = NULL;
-    ADABCO_TRY(geometry_barrier(context, geometry, &barrier));
-    ADABCO_TRY(objective_create(context, barrier, chosen.curvature, objective));
+    ADABCO_TRY(objective_create(context, barrier, options->curvature, objective));
+    AdabcoMatrix terms[2];
+    ADABCO_TRY(objective_terms(context, objective, 0, terms, &(size_t){0}));
+    const FactorRequest request = factor_request(context->body, geometry->kind, objective, terms);
+    if (product_leader_serves(context, objective, &request, options)) {
+        return product_leader_start(context, geometry, request, options, self);
+    }
     self->estimates = estimates_start(context->body, objective->linear, objective->residual);
-    ADABCO_TRY(create_metric(context, geometry, &chosen.metric, objective));
-    ADABCO_TRY(objective_center(context, objective, chosen.start ? chosen.start : context->start));
+    ADABCO_TRY(metric_create(context, request, &options->metric, &objective->metric));
+    /* Only Newton's method uses a factor after the barrier has moved on. */
+    objective->metric->factor->borrows = objective->method == METHOD_DIRECT;
+    ADABCO_TRY(objective_center(context, objective, options->start));
     ADABCO_TRY(measure_start(context, self));
     /* A sampled part's facets are tested against each fresh factor. */
     const bool sampled_parts = barrier->traits.approximate && context->body->part_count > 0;
     if (!objective->metric->factor->cheap && self->drift > 1 && !sampled_parts) {
-        ADABCO_TRY(reuse_create(context, objective, self->drift, &chosen, &self->reuse));
+        ADABCO_TRY(reuse_create(context, objective, self->drift, options, &self->reuse));
     }
     objective->metric->seconds = 0; /* so far it was set-up */
-    if (!geometry->leader) {
-        geometry->leader = self;
-        geometry->metric = objective->metric;
-    }
     return geometry_add_part(
         context, geometry,
         (GeometryPart){.object = self, .visit = visit, .metric = objective->metric});
+}
+
+AdabcoStatus adabco_leader_create(AdabcoContext *context, AdabcoGeometry *geometry,
+                                  const AdabcoLeaderOptions *options, AdabcoLeader **leader) {
+    if (!geometry) {
+        return adabco_reject(context, "an algorithm that makes a leader must set `uses_barrier`");
+    }
+    AdabcoLeaderOptions chosen = options ? *options : (AdabcoLeaderOptions){0};
+    chosen.start = chosen.start ? chosen.start : context->start;
+    Barrier *barrier = NULL;
+    ADABCO_TRY(geometry_barrier(context, geometry, &barrier));
+    ADABCO_TRY(leader_create(context, geometry, barrier, &chosen, leader));
+    if (!geometry->leader) {
+        geometry->leader = *leader;
+        geometry->metric = (*leader)->objective.metric;
+    }
+    return ADABCO_OK;
 }
 
 const double *adabco_leader_point(const AdabcoLeader *leader) {
@@ -144,6 +161,9 @@ AdabcoStatus adabco_leader_prepare(AdabcoContext *context, AdabcoLeader *leader,
     leader->delta = USUAL_RADIUS;
     leader->max_radius = 1;
     ADABCO_TRY(curvature_add(context, &objective->curvature, constants));
+    if (leader->parts) {
+        return product_leader_prepare(context, leader, eta);
+    }
     if (leader->reuse) {
         return reuse_prepare(context, leader->reuse, eta, &leader->max_radius);
     }
@@ -163,6 +183,9 @@ double adabco_leader_max_radius(const AdabcoLeader *leader) {
 
 double adabco_leader_chord(const AdabcoContext *context, AdabcoLeader *leader) {
     AdabcoMetric *metric = leader->objective.metric;
+    if (leader->parts) {
+        return product_leader_chord(context, leader);
+    }
     return metric->products ? reuse_chord(leader->reuse)
                             : adabco_metric_chord(context, metric, leader->objective.x);
 }
@@ -215,6 +238,9 @@ AdabcoStatus adabco_leader_update(AdabcoContext *context, AdabcoLeader *leader, 
                            : adabco_fail(context, "a leader's update needs a draw from its metric");
     }
     ADABCO_TRY(check_update(context, leader, weight, eta));
+    if (leader->parts) {
+        return product_leader_update(context, leader, true, NULL, weight, eta);
+    }
     const bool at_once = objective->metric->factor->operations->fused &&
                          objective->curvature.form <= CURVATURE_SCALAR;
     estimates_add_draw(&leader->estimates, objective->metric, weight,
@@ -229,6 +255,9 @@ AdabcoStatus leader_update_vector(AdabcoContext *context, AdabcoLeader *leader,
                                   const double *vector, double weight, double eta) {
     const double size = vector ? adabco_norm(leader->objective.dim, vector) : 0;
     ADABCO_TRY(check_update(context, leader, weight * size, eta));
+    if (leader->parts) {
+        return product_leader_update(context, leader, false, vector, weight, eta);
+    }
     estimates_add_vector(&leader->estimates, vector, weight, 0, leader->objective.x);
     ADABCO_TRY(add_curvature(context, leader));
     return move(context, leader, NULL, eta);
@@ -241,6 +270,9 @@ AdabcoStatus adabco_leader_update_gradient(AdabcoContext *context, AdabcoLeader 
 
 AdabcoStatus adabco_leader_barrier_value(AdabcoContext *context, AdabcoLeader *leader,
                                          double *value) {
+    if (leader->parts) {
+        return product_leader_sum(context, leader, adabco_leader_barrier_value, value);
+    }
     const Barrier *barrier = leader->objective.barrier;
     ADABCO_TRY(leader->reuse ? reuse_barrier_value(context, leader->reuse, value)
                              : barrier->type->value(context, barrier->state, value));
@@ -250,6 +282,9 @@ AdabcoStatus adabco_leader_barrier_value(AdabcoContext *context, AdabcoLeader *l
 
 AdabcoStatus adabco_leader_estimated_regret(AdabcoContext *context, AdabcoLeader *leader,
                                             double *bound) {
+    if (leader->parts) {
+        return product_leader_sum(context, leader, adabco_leader_estimated_regret, bound);
+    }
     const Objective *objective = &leader->objective;
     const size_t dim = objective->dim;
     if (objective->barrier->traits.approximate || objective->eta == 0) {

@@ -19,15 +19,21 @@ static AdabcoStatus reserve_block(AdabcoContext *context, AdabcoMetric *metric, 
     return adabco_allocated(context);
 }
 
+FactorRequest metric_request(const AdabcoContext *context, FactorRequest request,
+                             const AdabcoMetricOptions *options) {
+    request.dim = context->body->dim;
+    request.hull = context->body->hull;
+    request.traced = options ? options->traced : NULL;
+    request.spectrum = options && (options->spectrum || options->directions == ADABCO_AXES);
+    return request;
+}
+
 AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,
                            const AdabcoMetricOptions *options, AdabcoMetric **metric) {
     const AdabcoMetricOptions chosen = options ? *options : (AdabcoMetricOptions){0};
     AdabcoMetric *self = *metric = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));
-    request.dim = context->body->dim;
-    request.hull = context->body->hull;
-    request.traced = chosen.traced;
-    request.spectrum = chosen.spectrum || chosen.directions == ADABCO_AXES;
+    request = metric_request(context, request, options);
     ADABCO_TRY(factor_create(context, &request, &self->factor));
     adabco_metric_set_directions(self, chosen.directions);
     adabco_random_start(&self->random, context->seed, context->replicate,
@@ -134,6 +140,10 @@ bool adabco_metric_is_structured(const AdabcoMetric *metric) {
 void adabco_metric_set_directions(AdabcoMetric *metric, AdabcoDirections directions) {
     metric->directions = directions;
     metric->factor->unnormalized = directions == ADABCO_SIGNS || directions == ADABCO_GAUSSIAN;
+    for (size_t k = 0; k < metric->part_count; k++) {
+        adabco_metric_set_directions(metric->parts[k].metric,
+                                     directions == ADABCO_SIGNS ? ADABCO_SIGNS : ADABCO_GAUSSIAN);
+    }
 }
 
 double metric_longest_draw(const AdabcoMetric *metric) {
@@ -236,12 +246,37 @@ static AdabcoStatus draw_from_block(AdabcoContext *context, AdabcoMetric *metric
     return ADABCO_OK;
 }
 
+/* A part's u is z / sqrt(its order), and step . dual is |u|^2. */
+static AdabcoStatus draw_from_parts(AdabcoContext *context, AdabcoMetric *metric, uint64_t index) {
+    MetricPart *const end = metric->parts + metric->part_count;
+    const bool normalized = !metric->factor->unnormalized;
+    double squares = normalized ? 0 : (double)factor_order(metric->factor);
+    for (MetricPart *part = metric->parts; part < end; part++) {
+        AdabcoMetric *own = part->metric;
+        ADABCO_TRY(adabco_metric_draw(context, own, index + part->first * DRAW_SPACING));
+        const double *step = adabco_metric_direction(own), *dual = adabco_metric_dual(own);
+        if (normalized) {
+            squares += (double)factor_order(own->factor) * adabco_dot(own->factor->dim, step, dual);
+        }
+    }
+    for (MetricPart *part = metric->parts; part < end; part++) {
+        const AdabcoMetric *own = part->metric;
+        part->share = sqrt((double)factor_order(own->factor) / squares);
+        adabco_scale(own->factor->dim, part->share, own->step, metric->steps + part->first);
+        adabco_scale(own->factor->dim, part->share, own->dual, metric->duals + part->first);
+    }
+    metric->step = metric->steps;
+    metric->dual = metric->duals;
+    return ADABCO_OK;
+}
+
 AdabcoStatus adabco_metric_draw(AdabcoContext *context, AdabcoMetric *metric, uint64_t index) {
     Factor *factor = metric->factor;
     const FusedOperations *fused = factor->operations->fused;
     metric->drawn = true;
     if (!fused) {
-        return draw_from_block(context, metric, index);
+        return metric->parts ? draw_from_parts(context, metric, index)
+                             : draw_from_block(context, metric, index);
     }
     metric->step = metric->dual = NULL;
     if (metric->directions == ADABCO_AXES) {

@@ -23,6 +23,13 @@ typedef struct {
     const AdabcoMatrix *rest;
 } RowChanges;
 
+/* A diagonal block that has a metric of its own. That draws for itself, with no normalisation. */
+typedef struct {
+    AdabcoMetric *metric;
+    size_t first; /* of its coordinates */
+    double share; /* the whole u is this multiple of the part's there */
+} MetricPart;
+
 /* Directions do not depend on feedback, so a factor that will serve many rounds makes a block of
  * them at once, by matrix products. */
 struct AdabcoMetric {
@@ -42,9 +49,16 @@ struct AdabcoMetric {
     double *steps, *duals, *block_products, *spare;
     double *spectrum;
 
+    MetricPart *parts; /* NULL unless the draw is joined from theirs */
+    size_t part_count;
+
     double seconds; /* in the factorisations that are counted */
     MetricCounts kept;
 };
+
+/* Adds what the context's body and the options, which may be NULL, ask of the factor. */
+FactorRequest metric_request(const AdabcoContext *context, FactorRequest request,
+                             const AdabcoMetricOptions *options);
 
 /* For the sum of terms like `request`'s, on the context's body. It factors nothing. */
 AdabcoStatus metric_create(AdabcoContext *context, FactorRequest request,

@@ -3,6 +3,8 @@
  * it is. */
 #include "geometry/leader.h"
 
+#include <string.h>
+
 struct AdabcoMirror {
     AdabcoLeader *leader;
     AdabcoMatrix shape;
@@ -49,13 +51,20 @@ AdabcoStatus adabco_mirror_prepare(AdabcoContext *context, AdabcoMirror *mirror,
 }
 
 /* The same objective, written so that a return to eta = 1 shrinks it. */
+static void shrink_objective(AdabcoLeader *leader, double keep) {
+    Objective *objective = &leader->objective;
+    adabco_scale(objective->dim, keep, objective->linear, objective->linear);
+    objective->curvature.total.scale *= keep;
+    objective->curvature.latest.scale *= keep;
+    objective->eta /= keep;
+    for (size_t k = 0; k < objective->metric->part_count; k++) {
+        shrink_objective(leader->parts[k], keep);
+    }
+}
+
 static void shrink(AdabcoMirror *self, double keep) {
-    Objective *objective = &self->leader->objective;
     if (keep < 1) {
-        adabco_scale(objective->dim, keep, objective->linear, objective->linear);
-        objective->curvature.total.scale *= keep;
-        objective->curvature.latest.scale *= keep;
-        objective->eta /= keep;
+        shrink_objective(self->leader, keep);
         self->ridge *= keep;
     }
 }
@@ -73,14 +82,21 @@ AdabcoStatus adabco_mirror_update_gradient(AdabcoContext *context, AdabcoMirror 
     return leader_update_vector(context, mirror->leader, gradient, keep * step, 1);
 }
 
-const double *adabco_mirror_minimizer(AdabcoMirror *mirror) {
-    const Objective *objective = &mirror->leader->objective;
-    const double *lag = mirror->leader->reuse ? reuse_lag(mirror->leader->reuse) : NULL;
-    if (!lag) {
-        return objective->x;
+static const double *minimizer(const AdabcoLeader *leader) {
+    const Objective *objective = &leader->objective;
+    for (size_t k = 0; k < objective->metric->part_count; k++) {
+        memcpy(objective->work + objective->metric->parts[k].first, minimizer(leader->parts[k]),
+               leader->parts[k]->objective.dim * sizeof(double));
     }
-    adabco_add_scaled(objective->dim, objective->x, -1, lag, objective->work);
-    return objective->work;
+    const double *lag = leader->reuse ? reuse_lag(leader->reuse) : NULL;
+    if (lag) {
+        adabco_add_scaled(objective->dim, objective->x, -1, lag, objective->work);
+    }
+    return lag || leader->parts ? objective->work : objective->x;
+}
+
+const double *adabco_mirror_minimizer(AdabcoMirror *mirror) {
+    return minimizer(mirror->leader);
 }
 
 const double *adabco_mirror_gradient_sum(const AdabcoMirror *mirror) {

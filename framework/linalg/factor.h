@@ -23,6 +23,9 @@ extern const char *const factor_kind_names[];
 
 typedef struct Factor Factor;
 
+/* Keeps the indices of different blocks' draws apart: 2^64 over the golden ratio. */
+static const uint64_t DRAW_SPACING = 0x9E3779B97F4A7C15U;
+
 /* adabco_normals or adabco_signs */
 typedef void RandomEntries(AdabcoRandom *random, uint64_t position, size_t count, double *out);
 
@@ -140,6 +143,9 @@ typedef struct {
 
     bool spectrum;  /* root_trace and eigenvectors are needed; with no terms, `spectrum` too */
     bool symmetric; /* a dense F should be the symmetric root, with its eigenvalues */
+
+    /* NULL, or for a block-diagonal metric a factor for each block, which its owner computes. */
+    Factor *const *blocks;
 } FactorRequest;
 
 /* The one constructor, and the kind that it would make. A factor's memory, which may grow in
@@ -147,6 +153,9 @@ typedef struct {
 AdabcoStatus factor_create(AdabcoContext *context, const FactorRequest *request, Factor **factor);
 FactorKind factor_choose(const FactorRequest *request);
 bool factor_would_be_dense(const FactorRequest *request);
+
+/* Whether it would be block-diagonal, with a block that is not cheap. */
+bool factor_would_have_costly_block(const FactorRequest *request);
 
 /* n, the dimension of the hull. */
 size_t factor_order(const Factor *factor);

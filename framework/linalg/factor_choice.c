@@ -78,6 +78,10 @@ bool factor_would_be_dense(const FactorRequest *request) {
     return is_dense(factor_choose(request));
 }
 
+bool factor_would_have_costly_block(const FactorRequest *request) {
+    return factor_choose(request) == FACTOR_AUTO;
+}
+
 const char *factor_rules(FactorKind kind, unsigned *revision) {
     *revision = is_dense(kind)          ? DENSE_REVISION
                 : kind == FACTOR_SPARSE ? SPARSE_REVISION

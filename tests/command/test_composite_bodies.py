@@ -1,11 +1,11 @@
 """Products, intersections, the spectrahedron and boxes with fixed coordinates."""
-import json
 import shutil
 import signal
 
 import h5py
 import numpy as np
 import pytest
+from bodies import TRIANGLE, ball, box, intersection, product, setting, simplex, spectrahedron
 from harness import adabco
 from histories import PLUGIN, assert_same, counted_rows, load
 from probes import at, probe
@@ -14,35 +14,6 @@ from scipy.optimize import brentq, minimize
 from single_runs import comparator_total, play, refusal
 
 BARRIERS = ["log", "entropic", "universal"]
-TRIANGLE = {"kind": "polytope", "A": [[-1, 0], [0, -1], [2, 1]], "b": [0, 0, 3]}
-
-
-def product(*parts):
-    return {"kind": "product", "parts": parts}
-
-
-def intersection(*parts):
-    return {"kind": "intersection", "parts": parts}
-
-
-def simplex(dim):
-    return {"kind": "simplex", "dim": dim}
-
-
-def ball(dim, radius=1.0):
-    return {"kind": "ball", "dim": dim, "radius": radius}
-
-
-def box(lower, upper):
-    return {"kind": "box", "lower": lower, "upper": upper}
-
-
-def spectrahedron(order):
-    return {"kind": "spectrahedron", "order": order}
-
-
-def setting(domain):
-    return "domain=" + json.dumps(domain)
 
 
 def wave(dim):

@@ -2,6 +2,7 @@
 import numpy as np
 import probes
 import pytest
+from bodies import SHIFT, cut_cube, image
 from data_files import CASES
 from single_runs import play
 
@@ -12,22 +13,6 @@ BARRIERS = [
     {"kind": "universal"},
     {"kind": "universal", **SAMPLED},
 ]
-SHIFT = np.array([30.0, -50, 20, 10])
-
-
-def rotation(n):
-    return np.linalg.qr(np.random.default_rng(n).normal(size=(n, n)))[0]
-
-
-def image(rows, aspect, shift):
-    """The image of {rows z <= 1} under x = shift + Q diag(aspect, 1, ...) z, and the inverse."""
-    n = rows.shape[1]
-    inverse = np.diag([1 / aspect] + [1] * (n - 1)) @ rotation(n).T
-    return {"kind": "polytope", "A": rows @ inverse, "b": 1 + rows @ inverse @ shift}, inverse
-
-
-def cut_cube():
-    return np.vstack([np.eye(4), -np.eye(4), 0.6 * np.random.default_rng(0).normal(size=(3, 4))])
 
 
 def regret(directory, domain, barrier, **job):

@@ -9,9 +9,6 @@
 /* A term gives a block two: its structured parts, and its own block. */
 enum { MOST_TERMS = 4, MOST_BLOCK_TERMS = 2 * MOST_TERMS };
 
-/* Keeps the further entries of different blocks apart: 2^64 over the golden ratio. */
-static const uint64_t DRAW_SPACING = 0x9E3779B97F4A7C15U;
-
 typedef struct {
     AdabcoCoordinates coordinates;
     Factor *factor;
@@ -121,6 +118,17 @@ static size_t restrict_terms(const AdabcoMatrix *terms, size_t count, size_t dim
         }
     }
     return written;
+}
+
+AdabcoMatrix block_of_diagonal(const AdabcoMatrix *matrix, AdabcoCoordinates coordinates) {
+    AdabcoMatrix own = {
+        .scale = matrix->scale, .identity = matrix->identity, .fixed = matrix->fixed};
+    if (matrix->diagonal && is_constant(matrix, coordinates)) {
+        own.identity += matrix->diagonal[coordinates.first];
+    } else if (matrix->diagonal) {
+        own.diagonal = matrix->diagonal + coordinates.first;
+    }
+    return own;
 }
 
 static AdabcoStatus reserve(AdabcoContext *context, BlockFactor *self, const AdabcoMatrix *terms,
@@ -314,6 +322,7 @@ static FactorRequest block_request(const FactorRequest *request, size_t index,
     const AdabcoCoordinates coordinates = block_of(request, index, &own.hull);
     own.symmetric = false; /* no block's spectrum is recorded, and a Cholesky factor is cheaper */
     own.dim = coordinates.count;
+    own.blocks = NULL;
     own.terms = matrices;
     own.count = restrict_terms(request->terms, request->count, request->dim, index, coordinates,
                                NULL, matrices);
@@ -356,10 +365,11 @@ AdabcoStatus block_factor_create(AdabcoContext *context, const FactorRequest *re
         AdabcoMatrix matrices[MOST_BLOCK_TERMS + 2];
         const FactorRequest own = block_request(request, k, matrices);
         Block *block = &blocks[k];
-        ADABCO_TRY(factor_create(context, &own, &block->factor));
+        block->factor = request->blocks ? request->blocks[k] : NULL;
+        ADABCO_TRY(block->factor ? ADABCO_OK : factor_create(context, &own, &block->factor));
         block->factor->unnormalized = true;
         block->coordinates = block_of(request, k, &(const Hull *){NULL});
-        block->capacity = block->factor->cheap ? 1 : PANEL_WIDTH;
+        block->capacity = block->factor->cheap || request->blocks ? 1 : PANEL_WIDTH;
         block->buffer = adabco_doubles(context, 2 * block->capacity * own.dim);
         self->base.further_entries += block->factor->further_entries;
         self->base.cheap &= block->factor->cheap;

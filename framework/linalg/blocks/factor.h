@@ -13,4 +13,7 @@ FactorKind block_factor_kind(const FactorRequest *request);
 AdabcoStatus block_factor_create(AdabcoContext *context, const FactorRequest *request,
                                  Factor **factor);
 
+/* The identity and diagonal parts of a matrix, on consecutive coordinates. */
+AdabcoMatrix block_of_diagonal(const AdabcoMatrix *matrix, AdabcoCoordinates coordinates);
+
 #endif
