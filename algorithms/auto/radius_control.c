@@ -7,6 +7,10 @@
  * that is too large may cost any amount. */
 static const double FIRST_RADIUS = 0.05;
 
+/* A body is thin if a chord's size is below this share of a full play's. Its short axes then hold
+ * every play at the reach, so s must be free to grow, and the ridge to fall, for the long ones. */
+static const double THIN = 0.01;
+
 /* The shares of rounds that are probes, when h is well known and when it is not. */
 static const double FEWEST_PROBES = 0.04, MOST_PROBES = 0.25;
 
@@ -42,6 +46,7 @@ AdabcoStatus radius_control_create(AdabcoContext *context, const AdabcoConstants
 void radius_control_begin(RadiusControl *control, double reach, double unit, double resolution) {
     const double whole = lesser(reach * reach * unit, control->body_size);
     control->size = control->measured_size = FIRST_RADIUS * FIRST_RADIUS * whole;
+    control->long_size = whole < THIN * reach * reach * unit ? reach * reach * unit : 0;
     control->least_size = lesser(resolution * resolution * whole, control->size);
     control->ridge_size = RIDGE_SHARE * reach * reach;
 }
@@ -92,8 +97,8 @@ void radius_control_update(RadiusControl *control, const RadiusEvidence *evidenc
         return;
     }
     const double curvature = assumed_curvature(control);
-    const double target =
-        lesser(control->cost_share * evidence->excess / curvature, 2 * evidence->most);
+    const double target = lesser(control->cost_share * evidence->excess / curvature,
+                                 greater(2 * evidence->most, control->long_size));
 
     /* A round changes the cost by less than the feedback's deviation, so that the baseline keeps
      * up. After the first rounds, s grows by less than a factor e between the rarest probes. */

@@ -13,6 +13,7 @@ typedef struct {
     double cost_share; /* the cost that is aimed at, over E */
     double size;       /* s, the size that is aimed at; 0 until `begin` */
     double least_size, body_size;
+    double long_size;     /* s may always grow to this; 0 unless the body is thin */
     double curvature;     /* h */
     double error;         /* the standard error of a measured h; infinite at first */
     double measured_size; /* s, when h was last measured */

@@ -95,3 +95,11 @@ def test_no_seed_goes_astray_on_a_small_simplex(tmp_path):
     keys = ["domain={kind: simplex, dim: 10}", "rounds=20000", "replicates=8", "seed=2"]
     standing = mean_regret(tmp_path, *keys, "algorithm.kind=center")
     assert mean_regret(tmp_path, *keys) < 0.005 * standing
+
+
+def test_an_optimum_far_along_a_very_thin_body(tmp_path):
+    axes = np.linalg.qr(np.random.default_rng(1).normal(size=(8, 8)))[0]
+    halves = np.geomspace(1, 1e-6, 8)
+    domain = {"kind": "polytope", "A": np.vstack([axes, -axes]), "b": np.r_[halves, halves]}
+    run = play(tmp_path, rounds=2000, domain=domain, loss={"center": 0.7 * axes[0], "noise": 0.01})
+    assert run["regret"][-1] < 0.4 * run["standing_regret"][-1]
