@@ -58,9 +58,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, const AdabcoCons
     ADABCO_TRY(adabco_allocated(context));
     adabco_scale(self->dim, 1, rival_first_point(context), self->x);
     if (self->form == FORM_AUTO) { /* diagonal where its projection costs O(dim) */
-        const bool quick = body->lower || body->shape & (ADABCO_SIMPLEX | ADABCO_L1_BALL) ||
-                           (body->shape == ADABCO_ELLIPSOID && !body->form.dense);
-        self->form = quick ? FORM_DIAGONAL : FORM_SCALAR;
+        self->form = body->operations->project_weighted ? FORM_DIAGONAL : FORM_SCALAR;
     }
     reported->eta = 0;
     ADABCO_TRY(settle_step(context, self));

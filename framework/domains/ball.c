@@ -1,5 +1,6 @@
 /* The Euclidean ball about the origin. */
 #include "domains/ellipsoid.h"
+#include "domains/ellipsoid_projection.h"
 #include "domains/radius.h"
 
 static double gauge(const AdabcoContext *context, const double *x) {
@@ -54,7 +55,8 @@ static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, 
     return ADABCO_OK;
 }
 
-static const AdabcoBodyOperations operations = {.range = ellipsoid_range,
+static const AdabcoBodyOperations operations = {.project_weighted = ellipsoid_project_weighted,
+                                                .range = ellipsoid_range,
                                                 .farthest_l1 = ellipsoid_farthest_l1,
                                                 .gauge = gauge,
                                                 .chord = chord,

@@ -211,7 +211,15 @@ static void chords(const AdabcoContext *context, const double *x, const double *
     *backward = fmax(backwards[0], 0);
 }
 
-static const AdabcoBodyOperations operations = {.chords = chords,
+static void project_weighted(const AdabcoBody *body, const double *weights, double *x) {
+    (void)weights;
+    for (size_t i = 0; i < body->dim; i++) {
+        x[i] = fmin(fmax(x[i], body->lower[i]), body->upper[i]);
+    }
+}
+
+static const AdabcoBodyOperations operations = {.project_weighted = project_weighted,
+                                                .chords = chords,
                                                 .range = range,
                                                 .gauge = gauge,
                                                 .chord = chord,

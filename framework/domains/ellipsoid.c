@@ -1,5 +1,7 @@
 #include "domains/ellipsoid.h"
 
+#include "domains/ellipsoid_projection.h"
+
 #include <string.h>
 
 enum { NEWTON_LIMIT = 100, BISECTIONS = 60 };
@@ -9,6 +11,7 @@ typedef struct {
     double least_square, largest_square;
     double *offset, *along, *rotated; /* work space */
     Extent extent;
+    AdabcoBodyOperations operations; /* more than the others have, if it lies along the axes */
 } Ellipsoid;
 
 /* The components of a vector along the axes: `buffer`, or the vector itself. */
@@ -247,6 +250,9 @@ AdabcoStatus ellipsoid_create(AdabcoContext *context, size_t dim, const double *
                          .operations = &operations,
                          .details = self};
     if (!directions) {
+        self->operations = operations;
+        self->operations.project_weighted = ellipsoid_project_weighted;
+        body->operations = &self->operations;
         body->form.diagonal = inverse_squares;
         body->inverse_form.diagonal = squares;
     }

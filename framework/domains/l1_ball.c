@@ -109,7 +109,12 @@ static AdabcoStatus farthest_l1(AdabcoContext *context, const double *point, dou
     return ADABCO_OK;
 }
 
-static const AdabcoBodyOperations operations = {.range = range,
+static void project_weighted(const AdabcoBody *body, const double *weights, double *x) {
+    threshold_weighted(body->dim, weights, false, body->radius, x);
+}
+
+static const AdabcoBodyOperations operations = {.project_weighted = project_weighted,
+                                                .range = range,
                                                 .farthest_l1 = farthest_l1,
                                                 .gauge = gauge,
                                                 .chord = chord,

@@ -57,9 +57,10 @@ static bool is_diagonal(const AdabcoMatrix *matrix) {
 static AdabcoStatus project_exactly(AdabcoContext *context, const AdabcoMatrix *matrix, double *x,
                                     bool *found) {
     const AdabcoBody *body = context->body;
-    if (is_diagonal(matrix) && project_diagonally(body, matrix->diagonal, x)) {
+    if (is_diagonal(matrix) && body->operations->project_weighted) {
+        body->operations->project_weighted(body, matrix->diagonal, x);
         *found = true;
-    } else if (body->shape == ADABCO_ELLIPSOID) {
+    } else if (body->form.scale > 0) {
         ADABCO_TRY(project_on_ellipsoid(context, matrix, x, found));
     } else if (adabco_body_has_facets(body) && body->dim <= MOST_ACTIVE_SET_DIM) {
         ADABCO_TRY(project_on_facets(context, matrix, x, found));

@@ -15,7 +15,4 @@ AdabcoStatus project_on_facets(AdabcoContext *context, const AdabcoMatrix *matri
 AdabcoStatus project_on_ellipsoid(AdabcoContext *context, const AdabcoMatrix *matrix, double *x,
                                   bool *found);
 
-/* A box, simplex, l1 ball or ellipsoid along the axes, in the norm of diag(weights), in O(dim). */
-bool project_diagonally(const AdabcoBody *body, const double *weights, double *x);
-
 #endif

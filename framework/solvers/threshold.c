@@ -1,5 +1,7 @@
 #include "solvers/threshold.h"
 
+#include <math.h>
+
 #include <adabco/kernel.h>
 
 /* Michelot's method, which is Newton's on a convex, piecewise linear function of the depth. */
@@ -27,5 +29,29 @@ ADABCO_KERNEL Threshold threshold_find(size_t count, const double *values, bool 
             return (Threshold){top, depth};
         }
         before = (size_t)above;
+    }
+}
+
+void threshold_weighted(size_t dim, const double *weights, bool signed_sizes, double total,
+                        double *x) {
+    double tau = -INFINITY;
+    for (;;) {
+        double sum = 0, rate = 0;
+        for (size_t i = 0; i < dim; i++) {
+            const double size = signed_sizes ? x[i] : fabs(x[i]);
+            if (size * weights[i] > tau) {
+                sum += size;
+                rate += 1 / weights[i];
+            }
+        }
+        const double next = (sum - total) / rate;
+        if (!(next > tau)) {
+            break;
+        }
+        tau = next;
+    }
+    for (size_t i = 0; i < dim; i++) {
+        const double size = fmax(0, (signed_sizes ? x[i] : fabs(x[i])) - tau / weights[i]);
+        x[i] = signed_sizes ? size : copysign(size, x[i]);
     }
 }

@@ -19,4 +19,10 @@ static inline double threshold_excess(Threshold threshold, double value) {
     return excess < 0 ? 0 : excess;
 }
 
+/* Finds the tau at which the sizes max(0, s_i - tau / weight_i) have the given sum, and writes them
+ * to x. s_i is x_i, or else |x_i|, whose sign is kept. Each pass drops the coordinates that reach
+ * 0, as Michelot's method does. */
+void threshold_weighted(size_t dim, const double *weights, bool signed_sizes, double total,
+                        double *x);
+
 #endif

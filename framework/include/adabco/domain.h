@@ -38,6 +38,10 @@ struct AdabcoBodyOperations {
                             double *x);
     AdabcoStatus (*start_projector)(AdabcoContext *context, AdabcoProjector *projector);
     void (*visit_projector)(void *state, AdabcoSnapshot *snapshot);
+
+    /* Where it costs O(dim): replaces an x outside K by the nearest point of K, in the norm of a
+     * diagonal matrix of positive weights. */
+    void (*project_weighted)(const AdabcoBody *body, const double *weights, double *x);
 };
 
 /* Known before the body is built. Only `dim` is required; the next three estimate memory and time.
