@@ -3,8 +3,11 @@
 
     tests/bench/speed.py [PART ...]
 
-Parts: machine structured barriers dense textbook ranks threads overhead grid. Each ratio compares
-timings taken in this run. adabco's are of the whole process, divided by the rounds.
+Parts: machine structured barriers dense textbook ranks threads overhead grid release. Each ratio
+compares timings taken in this run. adabco's are of the whole process, divided by the rounds.
+
+`release` compares this build with the command whose path is in ADABCO_OTHER. ADABCO_TRIAL=1 makes
+structured, dense, ranks, threads and release tiny, to check that they run.
 """
 import os
 import sys
@@ -14,7 +17,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads it
 import h5py  # noqa: E402
 import plain  # noqa: E402
 from grid import data_file, grid  # noqa: E402
-from timing import ARCHIVE, BUILD, SCRATCH, duration, execute, heading, row, run  # noqa: E402
+from release import release  # noqa: E402
+from timing import ARCHIVE, BUILD, SCRATCH, duration, execute, heading, row, run, size  # noqa: E402
 
 SMOOTH = "algorithm.kind=adabco-smooth"
 
@@ -37,10 +41,12 @@ def machine() -> None:
 
 def structured() -> None:
     columns = "NumPy", "Command", "Ratio", "Ask/tell ratio", "Passes over memory", "MB"
-    heading("adabco-smooth with the log barrier", "Body", "n", "Loss", *columns)
+    title = "adabco-smooth with the log barrier"
+    heading(title, "Body", "n", "Loss", *columns, "Regret / standing")
     rate = plain.memory_rate()
     for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
         for n, rounds in (10, 5_000_000), (1000, 300_000), (10**5, 3000), (10**6, 600):
+            n, rounds = size(n), size(rounds)
             for loss in "linear", "quadratic":
                 settings = f"{SMOOTH} domain.kind={kind} domain.dim={n} rounds={rounds}"
                 numpy = plain.seconds_per_call(learner(n, loss == "quadratic").play)
@@ -51,7 +57,7 @@ def structured() -> None:
                     called = f"{numpy * rounds / seconds:.1f}"
                 cells = duration(numpy), duration(ours), f"{numpy / ours:.1f}", called
                 passes = f"{ours * rate / (8 * n):.0f}" if n == 10**6 else ""
-                row(kind, n, loss, *cells, passes, f"{timing.megabytes:.0f}")
+                row(kind, n, loss, *cells, passes, f"{timing.megabytes:.0f}", relative_regret())
 
 
 def barriers() -> None:
@@ -79,12 +85,13 @@ def rounds_only(settings: str, rounds: int, ranks: int = 1) -> float:
 def dense() -> None:
     columns = "Textbook", "adabco", "Ratio", "Regret / standing"
     heading("Polytopes with 3n facets, 20,000 rounds", "n", "Algorithm", "Loss", *columns)
-    for n in 200, 1000:
+    rounds = size(20_000)
+    for n in size(200), size(1000):
         numpy = plain.seconds_per_call(plain.Polytope(n, 3 * n).play)
         for algorithm in "adabco-smooth", "adabco-auto":
             for loss in "quadratic", "linear":
                 settings = f"{polytope(n)} algorithm.kind={algorithm} loss.kind={loss}"
-                ours = run(settings, "rounds=20000").seconds / 20000
+                ours = run(settings, f"rounds={rounds}").seconds / rounds
                 cells = duration(numpy), duration(ours), f"{numpy / ours:.0f}", relative_regret()
                 row(n, algorithm, loss, *cells)
 
@@ -99,35 +106,42 @@ def textbook() -> None:
 
 
 def ranks() -> None:
-    heading("Two ranks against one", "Work", "One", "Two", "Ratio", "MB a rank")
-    shared = f"{polytope(2000)} {SMOOTH} ranks_per_run=RANKS"
+    columns = "One", "Two", "Ratio", "MB a rank", "Regret / standing"
+    heading("Two ranks against one", "Work", *columns)
+    shared = f"{polytope(size(2000))} ranks_per_run=RANKS"
     works = {
-        "n = 2000, 6 rounds at drift 1": f"{shared} geometry.drift=1 rounds=6",
-        "n = 2000, 20,000 rounds": f"{shared} rounds=20000",
-        "n = 2000, adabco-auto, linear, 10,000 rounds": f"{polytope(2000)} loss.kind=linear "
-        "ranks_per_run=RANKS rounds=10000",
-        "a sweep of 32 runs": "domain.dim=1000 rounds=100000 replicates=32 ranks_per_run=1",
+        "n = 2000, adabco-smooth, 3 rounds at drift 1": f"{shared} {SMOOTH} geometry.drift=1 "
+        "rounds=3",
+        "n = 2000, adabco-auto, linear, 5,000 rounds": f"{shared} loss.kind=linear "
+        f"rounds={size(5000)}",
+        "a sweep of 16 runs": f"domain.dim=1000 rounds={size(100_000)} replicates=16 "
+        "ranks_per_run=1",
     }
     for name, work in works.items():
-        one, two = (run(work.replace("RANKS", str(count)), ranks=count) for count in (1, 2))
+        timings, regrets = [], []
+        for count in 1, 2:
+            timings.append(run(work.replace("RANKS", str(count)), ranks=count))
+            regrets.append(relative_regret())
+        one, two = timings
         cells = duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}"
-        row(name, *cells, f"{one.megabytes:.0f}, {two.megabytes:.0f}")
+        row(name, *cells, f"{one.megabytes:.0f}, {two.megabytes:.0f}", ", ".join(regrets))
 
 
 def threads() -> None:
     columns = "NumPy", "One thread", "Ratio", "Default threads", "Ratio", "Regret / standing"
+    n, rounds = size(10**6), size(1000)
     heading("n = 10⁶, 1,000 rounds", "Body", "Algorithm", "Loss", *columns)
     for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
         for loss in "linear", "quadratic":
-            numpy = plain.seconds_per_call(learner(10**6, loss == "quadratic").play)
+            numpy = plain.seconds_per_call(learner(n, loss == "quadratic").play)
             for algorithm in "adabco-smooth", "adabco-auto":
-                settings = f"domain.kind={kind} domain.dim=1e6 loss.kind={loss} rounds=1000"
+                settings = f"domain.kind={kind} domain.dim={n} loss.kind={loss} rounds={rounds}"
                 cells = [duration(numpy)]
                 for count in "1", "auto":
                     timing = run(settings, f"algorithm.kind={algorithm}", f"threads={count}")
                     cells += [
-                        duration(timing.seconds / 1000),
-                        f"{1000 * numpy / timing.seconds:.1f}",
+                        duration(timing.seconds / rounds),
+                        f"{rounds * numpy / timing.seconds:.1f}",
                     ]
                 row(kind, algorithm, loss, *cells, relative_regret())
 
@@ -160,10 +174,10 @@ def overhead() -> None:
 
 def main() -> None:
     parts = machine, structured, barriers, dense, textbook, ranks, threads, overhead, grid
-    by_name = {part.__name__: part for part in parts}
+    by_name = {part.__name__: part for part in (*parts, release)}
     if not set(sys.argv[1:]) <= set(by_name):
         raise SystemExit(__doc__)
-    for name in sys.argv[1:] or by_name:
+    for name in sys.argv[1:] or [part.__name__ for part in parts]:
         by_name[name]()
 
 

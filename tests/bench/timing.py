@@ -38,6 +38,11 @@ def run(settings: str, *more: str, ranks: int = 1) -> Timing:
     return execute(BUILD / "adabco", *words, ranks=ranks)
 
 
+def size(full: int) -> int:
+    """A dimension or a number of rounds, which ADABCO_TRIAL makes tiny."""
+    return min(full, 20) if os.environ.get("ADABCO_TRIAL") else full
+
+
 def duration(seconds: float) -> str:
     scale, unit = next(pair for pair in UNITS if seconds >= pair[0] or pair == UNITS[-1])
     return f"{seconds / scale:.3g} {unit}"
