@@ -64,6 +64,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS framework/cli/*.c)
 adabco_add_program(adabco ${command_sources})
 target_compile_definitions(adabco PRIVATE ADABCO_VERSION="${PROJECT_VERSION}")
 
+include(framework/cmake/inlining.cmake)
 include(framework/python/python.cmake)
 include(framework/package/package.cmake)
 

@@ -89,16 +89,25 @@ typedef struct {
     double path, average;
 } Alignment;
 
-/* Also carries the path, the average and the marks forward, all in one pass. */
-ADABCO_KERNEL static Alignment advance(const StepControl *control, const double *x,
-                                       const double *sum, double decay, double scale,
-                                       double weight) {
-    double *marked_x = control->marked_x, *marked_sum = control->marked_sum;
-    double *path = control->path, *average = control->average;
-    const size_t dim = control->dim;
+typedef struct {
+    const StepControl *control;
+    const double *x, *sum;
+    double decay, scale, weight;
+    double *along_average; /* for each range */
+} Advance;
+
+/* Returns the range's part along the path. */
+ADABCO_KERNEL static double advance_range(const void *arguments, size_t range, size_t first,
+                                          size_t count) {
+    const Advance *pass = arguments;
+    const StepControl *control = pass->control;
+    const double *x = pass->x + first, *sum = pass->sum + first;
+    const double decay = pass->decay, scale = pass->scale, weight = pass->weight;
+    double *marked_x = control->marked_x + first, *marked_sum = control->marked_sum + first;
+    double *path = control->path + first, *average = control->average + first;
     double along_path = 0, along_average = 0;
 #pragma omp simd reduction(+ : along_path, along_average)
-    for (size_t i = 0; i < dim; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double dual_move = marked_sum[i] - sum[i];
         along_path += dual_move * path[i];
         along_average += dual_move * (marked_x[i] - average[i]);
@@ -107,7 +116,22 @@ ADABCO_KERNEL static Alignment advance(const StepControl *control, const double 
         marked_x[i] = x[i];
         marked_sum[i] = sum[i];
     }
-    return (Alignment){along_path, along_average};
+    pass->along_average[range] = along_average;
+    return along_path;
+}
+
+/* Also carries the path, the average and the marks forward, all in one pass. */
+static Alignment advance(const StepControl *control, const double *x, const double *sum,
+                         double decay, double scale, double weight) {
+    double paths[ADABCO_MOST_RANGES], averages[ADABCO_MOST_RANGES];
+    const Advance pass = {control, x, sum, decay, scale, weight, averages};
+    const size_t ranges = adabco_parallel_for(control->dim, advance_range, &pass, paths);
+    Alignment along = {paths[0], averages[0]};
+    for (size_t k = 1; k < ranges; k++) {
+        along.path += paths[k];
+        along.average += averages[k];
+    }
+    return along;
 }
 
 bool step_control_review(StepControl *control, AdabcoMirror *mirror, const Step *step) {

@@ -14,6 +14,7 @@ typedef struct {
     const AdabcoBody *body;
     const double *x;
     double *hessian;
+    AdabcoMatrix matrix; /* of `hessian`; a copy is quicker than filling in a new one */
     double *middles, *halves, *units; /* units are 1 / half; a uniform box stores one piece */
 } LogBox;
 
@@ -44,6 +45,7 @@ static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBarrierTra
         box->halves[i] = (body->upper[i] - body->lower[i]) / 2;
         box->units[i] = 1 / box->halves[i];
     }
+    box->matrix = (AdabcoMatrix){.scale = 1, .diagonal = box->hessian};
     traits->nu = (double)body->dim;
     return ADABCO_OK;
 }
@@ -122,7 +124,7 @@ static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result
 
 static AdabcoStatus hessian(AdabcoContext *context, void *state, AdabcoMatrix *result) {
     (void)context;
-    *result = (AdabcoMatrix){.scale = 1, .diagonal = ((const LogBox *)state)->hessian};
+    *result = ((const LogBox *)state)->matrix;
     return ADABCO_OK;
 }
 

@@ -10,10 +10,13 @@ enum { MOST_STEPS = 200 };
 typedef struct {
     const double *x;
     double *hessian;
+    AdabcoMatrix matrix; /* of `hessian`; a copy is quicker than filling in a new one */
 } LogSimplex;
 
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBarrierTraits *traits) {
-    ((LogSimplex *)state)->hessian = adabco_doubles(context, context->body->dim);
+    LogSimplex *simplex = state;
+    simplex->hessian = adabco_doubles(context, context->body->dim);
+    simplex->matrix = (AdabcoMatrix){.scale = 1, .diagonal = simplex->hessian};
     traits->nu = (double)context->body->intrinsic_dim;
     return adabco_allocated(context);
 }
@@ -51,7 +54,7 @@ static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result
 
 static AdabcoStatus hessian(AdabcoContext *context, void *state, AdabcoMatrix *result) {
     (void)context;
-    *result = (AdabcoMatrix){.scale = 1, .diagonal = ((const LogSimplex *)state)->hessian};
+    *result = ((const LogSimplex *)state)->matrix;
     return ADABCO_OK;
 }
 

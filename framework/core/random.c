@@ -74,7 +74,8 @@ void adabco_normals(AdabcoRandom *random, uint64_t position, size_t count, doubl
                 fill_normals(random, block, random->normals);
                 random->normal_block = block;
             }
-            memcpy(out, random->normals + offset, taken * sizeof *out);
+            /* GCC would make a short memcpy a string instruction, which is slow to start. */
+            adabco_scale(taken, 1, random->normals + offset, out);
         }
         position += taken;
         out += taken;

@@ -27,12 +27,10 @@ static _Thread_local pid_t owner;
 /* Every other loop takes its ranges last to first, and so begins with what is still in cache. */
 static _Thread_local bool backwards;
 
-size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const void *arguments,
-                           double results[ADABCO_MOST_RANGES]) {
-    if (count < ADABCO_SHORTEST_SPLIT) {
-        results[0] = function(arguments, 0, 0, count);
-        return 1;
-    }
+/* Not inlined, so that a short loop's call needs no large stack frame. */
+__attribute__((noinline)) static size_t split(size_t count, AdabcoRangeFunction *function,
+                                              const void *arguments,
+                                              double results[ADABCO_MOST_RANGES]) {
     const size_t even = (count - 1) / ADABCO_MOST_RANGES / ADABCO_RANGE_MULTIPLE + 1;
     const size_t length = even * ADABCO_RANGE_MULTIPLE > SHORTEST_RANGE
                               ? even * ADABCO_RANGE_MULTIPLE
@@ -53,6 +51,15 @@ size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const vo
     backwards = !reversed;
     sharing = threads;
     return ranges;
+}
+
+size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const void *arguments,
+                           double results[ADABCO_MOST_RANGES]) {
+    if (count >= ADABCO_SHORTEST_SPLIT) {
+        return split(count, function, arguments, results);
+    }
+    results[0] = function(arguments, 0, 0, count);
+    return 1;
 }
 
 /* Each line of /proc/stat reads: cpuN user nice system idle iowait ... */

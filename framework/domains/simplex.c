@@ -28,16 +28,26 @@ static double gauge(const AdabcoContext *context, const double *x) {
     return 1 - (double)dim * least(dim, 1, x);
 }
 
-ADABCO_KERNEL static double chord(const AdabcoContext *context, const double *x,
-                                  const double *direction) {
+ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
+                                 const double *direction, double *forward, double *backward) {
     const size_t dim = context->body->dim;
-    double shortest = INFINITY;
-#pragma omp simd reduction(min : shortest)
+    double ahead = INFINITY, behind = INFINITY;
+#pragma omp simd reduction(min : ahead, behind)
     for (size_t i = 0; i < dim; i++) {
-        const double step = -x[i] / direction[i], limit = direction[i] < 0 ? step : INFINITY;
-        shortest = limit < shortest ? limit : shortest;
+        const double step = x[i] / direction[i];
+        const double along = direction[i] < 0 ? -step : INFINITY;
+        const double against = direction[i] > 0 ? step : INFINITY;
+        ahead = along < ahead ? along : ahead;
+        behind = against < behind ? against : behind;
     }
-    return fmax(shortest, 0);
+    *forward = fmax(ahead, 0);
+    *backward = fmax(behind, 0);
+}
+
+static double chord(const AdabcoContext *context, const double *x, const double *direction) {
+    double forward = 0, backward = 0;
+    chords(context, x, direction, &forward, &backward);
+    return forward;
 }
 
 static AdabcoStatus support(AdabcoContext *context, const double *direction, double *bound,
@@ -138,6 +148,7 @@ static const AdabcoBodyOperations operations = {.project_weighted = project_weig
                                                 .farthest_l1 = farthest_l1,
                                                 .gauge = gauge,
                                                 .chord = chord,
+                                                .chords = chords,
                                                 .support = support,
                                                 .extent = extent,
                                                 .farthest = farthest,

@@ -119,7 +119,7 @@ AdabcoStatus objective_create(AdabcoContext *context, Barrier *barrier,
 
 AdabcoStatus objective_terms(AdabcoContext *context, const Objective *objective, double eta,
                              AdabcoMatrix terms[2], size_t *count) {
-    terms[0] = (AdabcoMatrix){0};
+    terms[0] = objective->zero;
     *count = eta * objective->curvature.total.scale > 0 ? 2 : 1;
     if (*count == 2) {
         terms[1] = objective->curvature.total;

@@ -35,6 +35,8 @@ typedef struct {
     bool at_resolution; /* rounding stopped that solve short of its tolerance */
 
     uint64_t redraws; /* of a sampled barrier */
+
+    AdabcoMatrix zero; /* copying it is quicker than clearing a matrix, which shows in a round */
 } Objective;
 
 /* Loads a first point, and allocates all but the metric. `constants` is NULL to ignore curvature.

@@ -54,9 +54,11 @@ static double measure_range(const void *arguments, size_t range, size_t first, s
     return measure_pieces(source, &random, coordinates, first, first + count);
 }
 
-static void measure_long(Structured *factor, const Source *source) {
+static void measure_long(Structured *factor, RandomEntries *entries, AdabcoRandom *random,
+                         uint64_t position) {
+    const Source source = {factor, entries, random, position};
     double lengths[ADABCO_MOST_RANGES];
-    const size_t ranges = adabco_parallel_for(factor->base.dim, measure_range, source, lengths);
+    const size_t ranges = adabco_parallel_for(factor->base.dim, measure_range, &source, lengths);
     factor->length = 0;
     for (size_t range = 0; range < ranges; range++) {
         factor->length += lengths[range];
@@ -68,13 +70,14 @@ static void measure_long(Structured *factor, const Source *source) {
 }
 
 /* Sets the squared length and the coordinates of the whole vector. */
-static inline void measure_all(Structured *factor, Source source) {
+static inline void measure_all(Structured *factor, RandomEntries *entries, AdabcoRandom *random,
+                               uint64_t position) {
     const size_t dim = factor->base.dim;
-    source.factor = factor;
     if (dim < ADABCO_SHORTEST_SPLIT) {
-        factor->length = measure_pieces(&source, source.random, factor->coordinates, 0, dim);
+        const Source source = {factor, entries, random, position};
+        factor->length = measure_pieces(&source, random, factor->coordinates, 0, dim);
     } else {
-        measure_long(factor, &source);
+        measure_long(factor, entries, random, position);
     }
 }
 
@@ -94,7 +97,7 @@ static void replace_by_axis(Structured *factor) {
     for (size_t i = 0; i < dim && 2 * factor->length * (double)dim < 1; i++) {
         memset(factor->direction, 0, dim * sizeof *factor->direction);
         factor->direction[i] = 1;
-        measure_all(factor, (Source){0});
+        measure_all(factor, NULL, NULL, 0);
         factor->length -= normal_squares(factor);
     }
 }
@@ -109,7 +112,7 @@ static void remove_normal_part(Structured *factor) {
             adabco_add_scaled(dim, factor->direction, -factor->coordinates[k],
                               factor->basis + k * dim, factor->direction);
         }
-        measure_all(factor, (Source){0});
+        measure_all(factor, NULL, NULL, 0);
         if (factor->length <= DBL_EPSILON * DBL_EPSILON * 100 * normal_part) {
             replace_by_axis(factor);
         }
@@ -126,13 +129,13 @@ static inline void end_measure(Structured *factor) {
 }
 
 static void measure(Structured *factor) {
-    measure_all(factor, (Source){0});
+    measure_all(factor, NULL, NULL, 0);
     end_measure(factor);
 }
 
 static void draw(Factor *base, RandomEntries *entries, AdabcoRandom *random, uint64_t position) {
     Structured *factor = (Structured *)base;
-    measure_all(factor, (Source){.entries = entries, .random = random, .position = position});
+    measure_all(factor, entries, random, position);
     end_measure(factor);
 }
 
