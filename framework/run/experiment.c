@@ -41,6 +41,11 @@ struct Experiment {
 
     AdabcoSnapshot first_state; /* of the learner and the loss, to return to after a rehearsal */
     double *x, *y, *gradient;
+
+    /* Of the latest round that used its metric, where factors are not reused. A restore does not
+     * make such a factor again, and the next round may do without one. Else NULL. */
+    double *spectrum;
+
     double *feedback; /* a value for each point of the round */
     size_t feedback_size;
     double queries; /* the points so far */
@@ -159,6 +164,9 @@ AdabcoStatus experiment_create(Problem *problem, Experiment **experiment) {
     }
     ADABCO_TRY(learner_create(problem, &self->oracle.whole_run.constants, teller, &self->learner));
     self->facts = gather_facts(self);
+    if (self->facts.has_spectrum && problem->settings.drift == 1) {
+        self->spectrum = adabco_doubles(context, self->facts.intrinsic_dim);
+    }
     if (self->facts.reactive && self->facts.has_regret) {
         ADABCO_TRY(keep_first_state(self));
     }
@@ -236,8 +244,10 @@ static AdabcoStatus describe_query(Experiment *self, const AdabcoQuery *query, R
     }
     row->x = memcpy(self->x, query->x, self->facts.dim * sizeof *self->x);
     row->y = memcpy(self->y, query->y, self->facts.dim * sizeof *self->y);
-    row->spectrum =
-        self->facts.has_spectrum ? metric_spectrum(self->learner.geometry->metric) : NULL;
+    row->spectrum = self->spectrum;
+    if (self->facts.has_spectrum && !self->spectrum) {
+        row->spectrum = metric_spectrum(self->learner.geometry->metric);
+    }
     row->sampling_error = NAN;
     if (self->facts.approximate && barrier->type->sampling_error) {
         return barrier->type->sampling_error(context, barrier->state, &row->sampling_error);
@@ -300,6 +310,10 @@ static AdabcoStatus play_round(Experiment *self, Row *row) {
     double loss = 0;
     ADABCO_TRY(oracle_begin(oracle, round, &constants));
     ADABCO_TRY(adabco_learner_ask(&self->learner, constants, &query, NULL));
+    if (self->spectrum && self->learner.geometry->metric->round == round) {
+        memcpy(self->spectrum, metric_spectrum(self->learner.geometry->metric),
+               self->facts.intrinsic_dim * sizeof *self->spectrum);
+    }
     ADABCO_TRY(evaluate(self, &query, &loss));
     if (kind == ADABCO_GRADIENT) {
         ADABCO_TRY(oracle_gradient(oracle, query.y, self->gradient));
@@ -387,6 +401,8 @@ AdabcoStatus experiment_visit(Experiment *experiment, AdabcoSnapshot *snapshot) 
     ADABCO_KEEP(snapshot, experiment->comparator_gap);
     ADABCO_KEEP(snapshot, experiment->comparator_loss);
     adabco_keep(snapshot, experiment->comparator, experiment->facts.dim * sizeof(double));
+    adabco_keep(snapshot, experiment->spectrum,
+                experiment->spectrum ? experiment->facts.intrinsic_dim * sizeof(double) : 0);
     ADABCO_KEEP(snapshot, experiment->split.kept);
     fixed_points_visit(&experiment->fixed_points, snapshot);
     return visit_players(experiment, snapshot);

@@ -211,3 +211,18 @@ def test_a_full_disk(tmp_path, expected):
     assert "No space left" in (tmp_path / "full").read_text()
     assert_prefix(load(tmp_path / "stopped.h5"), expected)
     assert_same(load(tmp_path / "out.h5"), expected)
+
+
+def test_a_round_without_a_metric_has_the_same_spectrum_after_a_resume(tmp_path):
+    """adabco-auto plays its iterate itself in some rounds."""
+    job = "domain.kind=random-polytope domain.dim=3 loss.kind=absolute loss.noise=0.01 rounds=40"
+    job = [*job.split(), "geometry.drift=1", "geometry.factor=eigen", "record.every=1"]
+    whole, parts = tmp_path / "whole.h5", tmp_path / "parts.h5"
+    adabco("run", *job, "-o", whole)
+    (run,) = load(whole)
+    assert (run["x"] == run["y"]).all(axis=1)[1:].any()
+    adabco("run", *job, "-o", parts, "--time-limit", 1e-9, status=75)
+    while load(parts)[0]["rows"] < 38:
+        adabco("resume", parts, "--time-limit", 1e-9, status=75)
+    adabco("resume", parts)
+    assert_same(load(parts), [run])
