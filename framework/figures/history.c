@@ -172,18 +172,19 @@ AdabcoStatus draw_steps(Figure *figure) {
     panels[1] =
         (Panel){.heading = "", .y_label = "radius δ", .logarithmic = figure->options->logarithmic};
     for (size_t i = 0; i < figure->study->count; i++) {
-        Curve *eta = &panels[0].curves[chart.series_of[i]],
-              *delta = &panels[1].curves[chart.series_of[i]];
+        Curve eta, delta;
         History history;
         ADABCO_TRY(open_history(&chart, i, &history));
-        ADABCO_TRY(read_curve(&history, "eta", figure->options->band, eta));
-        ADABCO_TRY(read_curve(&history, "delta", figure->options->band, delta));
-        if (history.shown && !eta->count && !delta->count) {
+        ADABCO_TRY(read_curve(&history, "eta", figure->options->band, &eta));
+        ADABCO_TRY(read_curve(&history, "delta", figure->options->band, &delta));
+        if (history.shown && !eta.count && !delta.count) {
             ADABCO_TRY(note_absent(figure, history.configuration, "eta or delta"));
         }
-        for (; eta->count && eta->points->y.mean == 0; eta->count--) {
-            eta->points++; /* a learner may have no rate until it has seen some losses */
+        for (; eta.count && eta.points->y.mean == 0; eta.count--) {
+            eta.points++; /* a learner may have no rate until it has seen some losses */
         }
+        panels[0].curves[chart.series_of[i]] = eta;
+        panels[1].curves[chart.series_of[i]] = delta;
     }
     chart.panels = panels + is_empty(&chart, &panels[0]);
     chart.rows = is_empty(&chart, &panels[0]) || is_empty(&chart, &panels[1]) ? 1 : 2;
