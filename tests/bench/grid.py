@@ -83,7 +83,7 @@ def time_cell(kind: str, dim: int, domain: str, barrier: str, rounds: int) -> No
 
 def grid() -> None:
     columns = "Median round", "Slowest round", "Longest set-up", "Ask/tell: median, slowest"
-    heading("Every combination", "Domain", "Barrier", "Runs", *columns)
+    heading("grid", "Every combination", "Domain", "Barrier", "Runs", *columns)
     for large in False, True:
         for kind, dim, domain in domains(large):
             for barrier in BARRIERS:

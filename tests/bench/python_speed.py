@@ -53,7 +53,7 @@ def learner_for(n: int, algorithm: str) -> adabco.Learner:
 
 
 def against_numpy() -> None:
-    heading("A round of adabco-smooth, with its loss", "n", "NumPy", "adabco", "Ratio")
+    heading("python", "A round of adabco-smooth, with its loss", "n", "NumPy", "adabco", "Ratio")
     for n in 10, 1000:
         learner, f = learner_for(n, "adabco-smooth"), quadratic(n)
         ours = plain.seconds_per_call(lambda: learner.tell(f(learner.ask())))
@@ -63,7 +63,14 @@ def against_numpy() -> None:
 
 def against_c() -> None:
     """The two take turns, and are told the same values, so they do the same work."""
-    heading("What the package adds at n = 100,000", "Algorithm", "C calls", "Package", "Extra")
+    heading(
+        "python-overhead",
+        "What the package adds at n = 100,000",
+        "Algorithm",
+        "C calls",
+        "Package",
+        "Extra",
+    )
     for algorithm in "adabco-auto", "adabco-smooth":
         learner, bare = learner_for(10**5, algorithm), learner_for(10**5, algorithm)
         f, query, seconds = quadratic(10**5), ffi.new("AdabcoQuery *"), [0.0, 0.0]
@@ -128,7 +135,14 @@ def measure(program: Callable[..., None], f: Function, n: int, noise: float) -> 
 
 def against_cma() -> None:
     columns = "pycma", "adabco", "Ratio", "pycma's regret", "adabco's regret"
-    heading("An evaluation; standing still has regret 10,000", "n", "Loss", "Noise", *columns)
+    heading(
+        "python-cma",
+        "An evaluation; standing still has regret 10,000",
+        "n",
+        "Loss",
+        "Noise",
+        *columns,
+    )
     for n in 10, 100:
         for name, f in problems(n).items():
             for noise in 0, 0.03:

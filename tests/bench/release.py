@@ -30,7 +30,14 @@ def release() -> None:
     other = os.environ.get("ADABCO_OTHER")
     if not other:
         raise SystemExit("Set ADABCO_OTHER to the path of the other build's adabco command.")
-    heading(f"Against another build, best of {REPEATS}", "Work", "Other", "This", "This / other")
+    heading(
+        "release",
+        f"Against another build, best of {REPEATS}",
+        "Work",
+        "Other",
+        "This",
+        "This / other",
+    )
     for name, keys in jobs():
         words = "run", *keys.split(), "-o", ARCHIVE, "--force"
         pairs = [

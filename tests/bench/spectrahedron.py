@@ -33,6 +33,16 @@ def compare(order: int) -> None:
 
 
 if __name__ == "__main__":
-    heading("The spectrahedron", "Order", "Algorithm", "Ranks", "dsyevd", "A round", "Ratio", "MB")
+    heading(
+        "spectrahedron",
+        "The spectrahedron",
+        "Order",
+        "Algorithm",
+        "Ranks",
+        "dsyevd",
+        "A round",
+        "Ratio",
+        "MB",
+    )
     for argument in sys.argv[1:] or ["200"]:
         compare(int(argument))

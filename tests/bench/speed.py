@@ -35,14 +35,14 @@ def relative_regret() -> str:
 
 
 def machine() -> None:
-    heading("The machine, on one core", "dgemm", "Memory")
+    heading("machine", "The machine, on one core", "dgemm", "Memory")
     row(f"{plain.dgemm_rate() / 1e9:.0f} GFLOP/s", f"{plain.memory_rate() / 1e9:.0f} GB/s")
 
 
 def structured() -> None:
     columns = "NumPy", "Command", "Ratio", "Ask/tell ratio", "Passes over memory", "MB"
     title = "adabco-smooth with the log barrier"
-    heading(title, "Body", "n", "Loss", *columns, "Regret / standing")
+    heading("structured", title, "Body", "n", "Loss", *columns, "Regret / standing")
     rate = plain.memory_rate()
     for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
         for n, rounds in (10, 5_000_000), (1000, 300_000), (10**5, 3000), (10**6, 600):
@@ -61,7 +61,16 @@ def structured() -> None:
 
 
 def barriers() -> None:
-    heading("A round over the log barrier's", "Body", "n", "Loss", "Log", "Entropic", "Universal")
+    heading(
+        "barriers",
+        "A round over the log barrier's",
+        "Body",
+        "n",
+        "Loss",
+        "Log",
+        "Entropic",
+        "Universal",
+    )
     for kind in "box", "ball", "simplex", "l1-ball":
         for n, rounds in (10, 100_000), (1000, 10_000), (10**5, 100):
             for loss in "linear", "quadratic":
@@ -84,7 +93,7 @@ def rounds_only(settings: str, rounds: int, ranks: int = 1) -> float:
 
 def dense() -> None:
     columns = "Textbook", "adabco", "Ratio", "Regret / standing"
-    heading("Polytopes with 3n facets, 20,000 rounds", "n", "Algorithm", "Loss", *columns)
+    heading("dense", "Polytopes with 3n facets, 20,000 rounds", "n", "Algorithm", "Loss", *columns)
     rounds = size(20_000)
     for n in size(200), size(1000):
         numpy = plain.seconds_per_call(plain.Polytope(n, 3 * n).play)
@@ -97,7 +106,9 @@ def dense() -> None:
 
 
 def textbook() -> None:
-    heading("A fresh factor every round, n = 1000", "Factor", "Textbook", "adabco", "Ratio")
+    heading(
+        "textbook", "A fresh factor every round, n = 1000", "Factor", "Textbook", "adabco", "Ratio"
+    )
     numpy = plain.seconds_per_call(plain.Polytope(1000, 3000).play)
     for factor in "eigen", "cholesky":
         settings = f"{polytope(1000)} {SMOOTH} geometry.drift=1 geometry.factor={factor}"
@@ -107,7 +118,7 @@ def textbook() -> None:
 
 def ranks() -> None:
     columns = "One", "Two", "Ratio", "MB a rank", "Regret / standing"
-    heading("Two ranks against one", "Work", *columns)
+    heading("ranks", "Two ranks against one", "Work", *columns)
     shared = f"{polytope(size(2000))} ranks_per_run=RANKS"
     works = {
         "n = 2000, adabco-smooth, 3 rounds at drift 1": f"{shared} {SMOOTH} geometry.drift=1 "
@@ -130,7 +141,7 @@ def ranks() -> None:
 def threads() -> None:
     columns = "NumPy", "One thread", "Ratio", "Default threads", "Ratio", "Regret / standing"
     n, rounds = size(10**6), size(1000)
-    heading("n = 10⁶, 1,000 rounds", "Body", "Algorithm", "Loss", *columns)
+    heading("threads", "n = 10⁶, 1,000 rounds", "Body", "Algorithm", "Loss", *columns)
     for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
         for loss in "linear", "quadratic":
             numpy = plain.seconds_per_call(learner(n, loss == "quadratic").play)
@@ -147,7 +158,7 @@ def threads() -> None:
 
 
 def overhead() -> None:
-    heading("Around the rounds", "Work", "Time", "MB")
+    heading("overhead", "Around the rounds", "Work", "Time", "MB")
     works = {
         "a tiny job": "domain.dim=3 rounds=100",
         "set-up of a 3000 × 1000 polytope": f"{polytope(1000)} rounds=1",
@@ -163,7 +174,7 @@ def overhead() -> None:
         timings[f"{words[0]} on those"] = execute(BUILD / "adabco", *words, ARCHIVE)
     for name, timing in timings.items():
         row(name, duration(timing.seconds), f"{timing.megabytes:.0f}")
-    heading("Default recording, against one row", "n", "Rounds", "Extra time")
+    heading("recording", "Default recording, against one row", "n", "Rounds", "Extra time")
     for n, rounds in (10, 5_000_000), (1000, 300_000), (10**6, 600):
         work = f"{SMOOTH} domain.dim={n} rounds={rounds}"
         default, bare = (

@@ -1,4 +1,5 @@
 """Times the built programs as whole processes."""
+import csv
 import os
 import subprocess
 import tempfile
@@ -51,7 +52,14 @@ def duration(seconds: float) -> str:
 UNITS = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
 
 
-def heading(title: str, *columns: str) -> None:
+tables: list[Path] = []  # the last is being written
+
+
+def heading(name: str, title: str, *columns: str) -> None:
+    """Begins a table. It is also saved as CSV if ADABCO_RESULTS names a folder."""
+    if "ADABCO_RESULTS" in os.environ:
+        tables.append(Path(os.environ["ADABCO_RESULTS"], f"speed-{name}.csv"))
+        tables[-1].write_text("")
     print(f"\n### {title}\n")
     row(*columns)
     print("|---" * len(columns) + "|")
@@ -59,3 +67,6 @@ def heading(title: str, *columns: str) -> None:
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
+    if tables:
+        with tables[-1].open("a", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerow(cells)
