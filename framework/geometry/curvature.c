@@ -88,7 +88,11 @@ AdabcoStatus curvature_add(AdabcoContext *context, Curvature *curvature,
     }
     AdabcoMatrix *latest = &curvature->latest;
     if (!constants || !(constants->declared & ADABCO_CURVATURE)) {
-        *latest = (AdabcoMatrix){.identity = 1};
+        if (curvature->form == CURVATURE_SCALAR) { /* it is a multiple of I already */
+            latest->scale = 0;
+        } else {
+            *latest = (AdabcoMatrix){.identity = 1};
+        }
         return ADABCO_OK;
     }
     const AdabcoMatrix *given = constants->curvature_matrix;

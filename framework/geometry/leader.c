@@ -177,7 +177,7 @@ AdabcoStatus adabco_leader_prepare(AdabcoContext *context, AdabcoLeader *leader,
 
 double adabco_leader_max_radius(const AdabcoLeader *leader) {
     const AdabcoMetric *metric = leader->objective.metric;
-    return metric->factor->unnormalized ? leader->max_radius / metric_longest_draw(metric)
+    return metric->factor->unnormalized ? leader->max_radius / metric->longest_draw
                                         : leader->max_radius;
 }
 

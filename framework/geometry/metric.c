@@ -137,21 +137,22 @@ bool adabco_metric_is_structured(const AdabcoMetric *metric) {
     return metric->factor->operations->fused != NULL;
 }
 
-void adabco_metric_set_directions(AdabcoMetric *metric, AdabcoDirections directions) {
-    metric->directions = directions;
-    metric->factor->unnormalized = directions == ADABCO_SIGNS || directions == ADABCO_GAUSSIAN;
-    for (size_t k = 0; k < metric->part_count; k++) {
-        adabco_metric_set_directions(metric->parts[k].metric,
-                                     directions == ADABCO_SIGNS ? ADABCO_SIGNS : ADABCO_GAUSSIAN);
-    }
-}
-
-double metric_longest_draw(const AdabcoMetric *metric) {
+static double longest_draw(const AdabcoMetric *metric) {
     const Factor *factor = metric->factor;
     if (metric->directions == ADABCO_SIGNS) {
         return sqrt((double)(factor->dim + factor->further_entries) / (double)factor_order(factor));
     }
     return metric->directions == ADABCO_GAUSSIAN ? INFINITY : 1;
+}
+
+void adabco_metric_set_directions(AdabcoMetric *metric, AdabcoDirections directions) {
+    metric->directions = directions;
+    metric->factor->unnormalized = directions == ADABCO_SIGNS || directions == ADABCO_GAUSSIAN;
+    metric->longest_draw = longest_draw(metric);
+    for (size_t k = 0; k < metric->part_count; k++) {
+        adabco_metric_set_directions(metric->parts[k].metric,
+                                     directions == ADABCO_SIGNS ? ADABCO_SIGNS : ADABCO_GAUSSIAN);
+    }
 }
 
 static size_t choose_axis(AdabcoMetric *metric, uint64_t index, double *sign) {

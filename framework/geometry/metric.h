@@ -35,6 +35,7 @@ typedef struct {
 struct AdabcoMetric {
     Factor *factor;
     AdabcoDirections directions;
+    double longest_draw; /* no u is longer */
     AdabcoRandom random;
     uint64_t round; /* set by a leader, and 0 otherwise */
 
@@ -80,9 +81,6 @@ void metric_discard_draws(AdabcoMetric *metric);
 
 /* After a restore, once the factor is as it was: makes the block again. */
 AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric);
-
-/* No u is longer than this. */
-double metric_longest_draw(const AdabcoMetric *metric);
 
 /* The eigenvalues of A^(-1/2), largest first, or NULL if the factor does not have them. */
 const double *metric_spectrum(AdabcoMetric *metric);

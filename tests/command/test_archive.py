@@ -28,6 +28,21 @@ def test_every_name_is_described_and_documented(path):
         assert 0 < run["seconds_factor"][()] < run["seconds_rounds"][()]
 
 
+def test_scales_and_their_datasets_list_each_other(path):
+    adabco("run", "domain.dim=4", "geometry.factor=eigen", "rounds=30", "replicates=2", "-o", path)
+    with h5py.File(path) as archive:
+        for run in archive["runs"].values():
+            scales = [run[name] for name in ("round", "coordinate", "mode")]
+            others = [dataset for dataset in run.values() if dataset not in scales]
+            for dataset in others:
+                for axis, length in enumerate(dataset.shape):
+                    (scale,) = dataset.dims[axis].values()
+                    assert len(scale) == length and scale.parent == run
+                    assert h5py.h5ds.is_attached(dataset.id, scale.id, axis)
+            uses = sum(len(scale.attrs["REFERENCE_LIST"]) for scale in scales)
+            assert uses == sum(dataset.ndim for dataset in others)
+
+
 def test_provenance(path):
     adabco("run", *SCRIPTED, "rounds=5", "sweep.seed=[1,2]", "sweep.loss.scale=[1]", "-o", path)
     with h5py.File(path) as archive:

@@ -19,6 +19,14 @@ def test_numbers_do_not_depend_on_the_count(tmp_path, kind, algorithm):
         np.testing.assert_array_equal(one[name], three[name])
 
 
+def test_a_review_of_the_step_does_not_depend_on_the_count(tmp_path):
+    """adabco-auto reviews its path after every n / 16 steps."""
+    job = dict(domain={"kind": "ball", "dim": 2**15}, loss={"kind": "linear"}, rounds=4200)
+    one, two = (play(tmp_path, record={"every": 2100}, threads=count, **job) for count in (1, 2))
+    for name in "x", "regret", "eta":
+        np.testing.assert_array_equal(one[name], two[name])
+
+
 def test_a_shared_round_on_the_box_is_the_textbook_one(tmp_path):
     job = dict(domain={"kind": "box", "dim": DIM}, loss={"kind": "linear"}, rounds=4)
     run = play(tmp_path, algorithm={"kind": "adabco-smooth"}, threads=2, **job)
