@@ -75,7 +75,7 @@ void adabco_normals(AdabcoRandom *random, uint64_t position, size_t count, doubl
                 random->normal_block = block;
             }
             /* GCC would make a short memcpy a string instruction, which is slow to start. */
-            adabco_scale(taken, 1, random->normals + offset, out);
+            memmove(out, random->normals + offset, taken * sizeof *out);
         }
         position += taken;
         out += taken;

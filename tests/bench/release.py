@@ -20,7 +20,8 @@ def jobs() -> Iterator[tuple[str, str]]:
             keys = f"algorithm.kind={algorithm} domain.kind={body} loss.kind={loss} domain.dim={n}"
             yield f"{algorithm}, {body}, {loss}, n = {n}", f"{keys} rounds={size(rounds)}"
     smooth = "algorithm.kind=adabco-smooth"
-    polytope = "domain.kind=random-polytope domain.dim=200 domain.facets=600"
+    # Releases differ in where they put a default centre, and so would solve different problems.
+    polytope = "domain.kind=random-polytope domain.dim=200 domain.facets=600 loss.center=0.01"
     yield "adabco-smooth, 600 × 200 polytope", f"{smooth} {polytope} rounds={size(10_000)}"
     yield "a tiny job", "domain.dim=3 rounds=100"
     yield "1,000 tiny runs", f"{smooth} domain.dim=3 rounds=100 replicates={size(1000)}"

@@ -112,7 +112,7 @@ def textbook() -> None:
     numpy = plain.seconds_per_call(plain.Polytope(1000, 3000).play)
     for factor in "eigen", "cholesky":
         settings = f"{polytope(1000)} {SMOOTH} geometry.drift=1 geometry.factor={factor}"
-        ours = rounds_only(settings, 15)
+        ours = rounds_only(f"{settings} loss.center=0.001", 15)
         row(factor, duration(numpy), duration(ours), f"{numpy / ours:.2f}")
 
 
@@ -122,10 +122,10 @@ def ranks() -> None:
     shared = f"{polytope(size(2000))} ranks_per_run=RANKS"
     works = {
         "n = 2000, adabco-smooth, 3 rounds at drift 1": f"{shared} {SMOOTH} geometry.drift=1 "
-        "rounds=3",
+        "rounds=3 loss.center=0.001",  # a default centre would cost two linear programs
         "n = 2000, adabco-auto, linear, 5,000 rounds": f"{shared} loss.kind=linear "
         f"rounds={size(5000)}",
-        "a sweep of 16 runs": f"domain.dim=1000 rounds={size(100_000)} replicates=16 "
+        "a sweep of 8 runs": f"domain.dim=1000 rounds={size(100_000)} replicates=8 "
         "ranks_per_run=1",
     }
     for name, work in works.items():
