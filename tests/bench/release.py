@@ -45,5 +45,5 @@ def release() -> None:
             [execute(command, *words).seconds for command in (other, BUILD / "adabco")]
             for _ in range(REPEATS)
         ]
-        theirs, ours = map(min, zip(*pairs))
+        theirs, ours = (min(pair[k] for pair in pairs) for k in (0, 1))
         row(name, duration(theirs), duration(ours), f"{ours / theirs:.2f}")
