@@ -32,7 +32,8 @@ def data_file(dim: int, rows: int, prices: bool) -> Path:
     random, path = np.random.default_rng(0), Path(SCRATCH.name, f"{dim}-{prices}.csv")
     table = np.exp(0.02 * random.normal(size=(rows, dim)))
     labelled = np.c_[random.choice([-1, 1], rows), random.normal(size=(rows, dim)) / dim**0.5]
-    np.savetxt(path, table if prices else labelled, "%.6g", ",")
+    header = "" if prices else ",".join(["label", *(f"x{i}" for i in range(dim))])
+    np.savetxt(path, table if prices else labelled, "%.6g", ",", header=header, comments="")
     return path
 
 
