@@ -37,7 +37,7 @@ static AdabcoStatus checksum(AdabcoLearner *learner, const void *state, size_t s
 size_t adabco_learner_save(AdabcoLearner *learner, void *bytes, size_t capacity) {
     uint64_t sum = 0;
     AdabcoSnapshot snapshot = {.mode = SNAPSHOT_MEASURE};
-    if (capacity >= sizeof sum) {
+    if (bytes && capacity >= sizeof sum) {
         snapshot = (AdabcoSnapshot){.mode = SNAPSHOT_SAVE,
                                     .bytes = (unsigned char *)bytes + sizeof sum,
                                     .capacity = capacity - sizeof sum};
@@ -46,7 +46,7 @@ size_t adabco_learner_save(AdabcoLearner *learner, void *bytes, size_t capacity)
         snapshot.incomplete) {
         return 0;
     }
-    if (snapshot.bytes) {
+    if (bytes && snapshot.bytes) {
         if (checksum(learner, snapshot.bytes, snapshot.size, &sum) != ADABCO_OK) {
             return 0;
         }
