@@ -115,7 +115,7 @@ ADABCO_KERNEL double largest_ratio(size_t count, double sign, const double *nume
         const double ratio = sign * numerators[i] / denominators[i];
         largest = ratio > largest ? ratio : largest;
     }
-    return largest;
+    return fabs(largest); /* the reduction may give -0, and callers divide by it */
 }
 
 int compare_reals(const void *a, const void *b) {

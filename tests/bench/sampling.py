@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Prints the cost and error of the sampled barriers as CSV. See docs/sampling.md."""
 import argparse
 import json

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times runs on sparse polytopes, as whole processes with default settings. See docs/polytopes.md.
 
 The baseline is one SciPy `splu` of E D^2 E' and one solve in each round, with the faster of two

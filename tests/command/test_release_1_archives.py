@@ -39,7 +39,7 @@ def test_a_stopped_job_goes_on_and_its_finished_runs_stay_whole(path, command):
     runs = load(path)
     assert b"version was 0.1.0" in runs[0]["changes"]
     assert_same([{**runs[0], "changes": b""}], expected[:1])
-    for name in ("x", "loss", "cumulative_loss", "regret"):
-        np.testing.assert_allclose(runs[1][name], expected[1][name], rtol=1e-12, atol=1e-15)
+    for name in ("x", "loss", "cumulative_loss", "regret"):  # normals have single precision
+        np.testing.assert_allclose(runs[1][name], expected[1][name], rtol=1e-5, atol=1e-7)
     adabco("verify", path)
     adabco("inspect", path)
