@@ -2,6 +2,7 @@
 
 #include "core/column.h"
 #include "core/context.h"
+#include "core/hash.h"
 #include "core/snapshot.h"
 #include "run/noise.h"
 
@@ -146,6 +147,20 @@ typedef struct {
     Problem problem;
 } OwnedLearner;
 
+/* Taken at once, since the files may change or go before the learner is saved. */
+static AdabcoStatus hash_inputs(Problem *problem, uint64_t *inputs) {
+    JobSection sections[SECTION_COUNT];
+    const size_t count = problem_sections(problem, sections);
+    AdabcoWords paths;
+    ADABCO_TRY(job_input_files(&problem->context, problem->job, sections, count, &paths));
+    for (size_t i = 0; i < paths.count; i++) {
+        uint64_t hash = 0;
+        ADABCO_TRY(hash_file(&problem->context, paths.words[i], &hash));
+        *inputs = 31 * *inputs + hash;
+    }
+    return ADABCO_OK;
+}
+
 static AdabcoStatus create_owned(OwnedLearner *owned, AdabcoJob *job,
                                  const AdabcoConstants *constants, AdabcoGroup *group) {
     Problem *problem = &owned->problem;
@@ -157,7 +172,9 @@ static AdabcoStatus create_owned(OwnedLearner *owned, AdabcoJob *job,
     }
     ADABCO_TRY(problem_build_body(problem));
     const AdabcoConstants none = {0};
-    return learner_create(problem, constants ? constants : &none, "the caller", &owned->learner);
+    ADABCO_TRY(
+        learner_create(problem, constants ? constants : &none, "the caller", &owned->learner));
+    return hash_inputs(problem, &owned->learner.inputs);
 }
 
 AdabcoStatus adabco_learner_create(AdabcoJob *job, const AdabcoConstants *constants,

@@ -17,6 +17,8 @@ struct AdabcoLearner {
     AdabcoReport reported;              /* NaN where the algorithm has no such number */
     Threads threads;
 
+    uint64_t inputs; /* of a caller's learner: a hash of the files that it was made from */
+
     uint64_t round; /* rounds finished */
     size_t points;  /* of the latest query */
     bool asked;     /* the next one has begun */

@@ -13,7 +13,7 @@ static uint64_t add_text(uint64_t hash, const char *text) {
     return XXH3_64bits_withSeed(text, strlen(text), hash);
 }
 
-/* It also covers all that the state must fit: the version, rules, job, constants and body. */
+/* It also covers all that the state must fit: the version, rules, job, constants and files. */
 static AdabcoStatus checksum(AdabcoLearner *learner, const void *state, size_t size,
                              uint64_t *sum) {
     Problem *problem = learner->problem;
@@ -27,8 +27,7 @@ static AdabcoStatus checksum(AdabcoLearner *learner, const void *state, size_t s
         const double constants[] = {given->declared, given->loss_bound, given->lipschitz,
                                     given->smoothness, given->strong_convexity};
         *sum = XXH3_64bits_withSeed(state, size, XXH3_64bits(constants, sizeof constants));
-        *sum = add_text(add_text(add_text(*sum, ADABCO_VERSION), job),
-                        problem->size.read ? problem->size.read : "");
+        *sum = add_text(add_text(*sum ^ learner->inputs, ADABCO_VERSION), job);
         *sum = add_text(*sum, problem_revisions(problem).text);
     }
     return context_finish(&scratch, &problem->context, status);
@@ -67,7 +66,7 @@ static AdabcoStatus restore(AdabcoLearner *learner, const unsigned char *bytes, 
     }
     if (!fits || memcmp(bytes, &sum, sizeof sum) != 0) {
         return adabco_reject(context, "the saved learner is damaged, or is of another job, other "
-                                      "constants, other rules or another version");
+                                      "constants, files or rules, or another version");
     }
     AdabcoSnapshot snapshot = {.mode = SNAPSHOT_RESTORE,
                                .bytes = (unsigned char *)bytes + sizeof sum,

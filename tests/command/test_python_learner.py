@@ -186,3 +186,17 @@ def test_a_callback_sees_the_start_and_can_stop_the_search():
 def test_minimize_names_what_is_wrong(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         adabco.minimize(**{"fun": np.sum, **arguments})
+
+
+def test_a_pickled_learner_is_refused_once_its_polytope_file_has_changed(tmp_path):
+    path = tmp_path / "body.ine"
+    square = "H-representation\nbegin\n4 3 real\n{} -1 0\n1 1 0\n1 0 -1\n1 0 1\nend\n"
+    path.write_text(square.format(9))
+    learner = adabco.Learner(domain={"kind": "polytope", "file": path})
+    for _ in range(200):
+        learner.tell(-learner.ask()[0])
+    saved = pickle.dumps(learner)
+    assert (pickle.loads(saved).ask() == learner.ask()).all()
+    path.write_text(square.format(1))
+    with pytest.raises(ValueError, match="damaged, or is of another job"):
+        pickle.loads(saved)
