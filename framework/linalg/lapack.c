@@ -1,6 +1,9 @@
 #include "linalg/lapack.h"
 
+#include "linalg/thin.h"
+
 #include <adabco/kernel.h>
+#include <string.h>
 
 static int leading(size_t stride) {
     return stride > 0 ? (int)stride : 1;
@@ -10,6 +13,14 @@ void blas_multiply(char op_a, char op_b, size_t m, size_t n, size_t k, double al
                    const double *a, size_t stride_a, const double *b, size_t stride_b, double beta,
                    double *c, size_t stride_c) {
     if (m == 0 || n == 0) {
+        return;
+    }
+    const ThinProduct thin = {op_a == 'T', m, n, k, alpha, a, b, c, stride_a, stride_b, stride_c};
+    if (op_b == 'N' && (beta == 0 || beta == 1) && thin_serves(&thin)) {
+        for (size_t j = 0; beta == 0 && j < n; j++) {
+            memset(c + j * stride_c, 0, m * sizeof *c);
+        }
+        thin_multiply(&thin);
         return;
     }
     const int rows = (int)m, columns = (int)n, inner = (int)k, one = 1;
