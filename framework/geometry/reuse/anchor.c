@@ -132,15 +132,15 @@ static AdabcoStatus derive(AdabcoContext *context, Anchor *anchor) {
                                                               : derive_curvature(context, anchor);
 }
 
-AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, Objective *objective, double eta,
-                          double loaded_scale) {
-    ADABCO_TRY(objective_factor(context, objective, eta));
+AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, const Objective *objective,
+                          double eta, double loaded_scale) {
     objective_copy(objective, &anchor->objective);
     anchor->kept.exists = true;
     anchor->kept.eta = eta;
     anchor->kept.loaded_scale = loaded_scale;
     anchor->kept.added = 0;
     anchor->kept.barrier = 1;
+    anchor->kept.ratios = (Range){1, 1};
     anchor->kept.weight = anchor->kept.lengths_weight = computed_weight(anchor);
     ADABCO_TRY(derive(context, anchor));
     memcpy(anchor->slacks, anchor->inverse_slacks, anchor->facets.count * sizeof(double));

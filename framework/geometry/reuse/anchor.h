@@ -29,6 +29,7 @@ typedef struct {
         double loaded_scale; /* of the curvature, when the barrier was loaded */
         double added;        /* bounds the curvature added since, relative to the anchor's metric */
         double barrier;      /* k: the barrier's Hessian is within k^2 of the anchor's */
+        Range ratios;        /* of the slacks to the anchor's */
         double max_radius;   /* the least slack_i / |F' a_i| */
         double weight;       /* the factored curvature is this multiple of a matrix M */
         double lengths_weight; /* no greater: what it was when |F' a_i| was measured */
@@ -55,9 +56,10 @@ typedef struct {
 AdabcoStatus anchor_create(AdabcoContext *context, const Objective *objective, bool measures_facets,
                            Anchor *anchor);
 
-/* Factors the metric at the leader's loaded point. `loaded_scale` is as above. */
-AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, Objective *objective, double eta,
-                          double loaded_scale);
+/* Moves to the leader's loaded point, whose metric has just been factored with this eta.
+ * `loaded_scale` is as above. */
+AdabcoStatus anchor_renew(AdabcoContext *context, Anchor *anchor, const Objective *objective,
+                          double eta, double loaded_scale);
 
 /* Fails unless all are positive. */
 AdabcoStatus anchor_find_slacks(AdabcoContext *context, const Anchor *anchor, const double *x,
@@ -75,6 +77,9 @@ void anchor_compare_slacks(Anchor *anchor);
 
 /* A lies between these multiples of the anchor's metric. */
 Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta);
+
+/* The same for a log barrier, and tighter: its slacks bound each side apart. */
+Range anchor_slack_drift(const Anchor *anchor, const Objective *objective, double eta);
 
 /* The factor by which the change of curvature alone has stretched or shrunk the metric. */
 double anchor_curvature_drift(const Anchor *anchor, const Objective *objective, double eta);

@@ -9,6 +9,7 @@ static const double LARGEST_BARRIER_DRIFT = 16;
 
 void anchor_measure_slacks(Anchor *anchor, Range ratios, double max_radius) {
     const Barrier *barrier = anchor->objective.barrier;
+    anchor->kept.ratios = ratios;
     anchor->kept.max_radius = max_radius;
     anchor->kept.barrier = barrier->type->drift
                                ? barrier->type->drift(barrier->state, ratios.least, ratios.greatest)
@@ -137,13 +138,28 @@ static Range eigenvalue_range(const Anchor *anchor, double multiple, double weig
     return first < last ? (Range){first, last} : (Range){last, first};
 }
 
-Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta) {
-    const double k = anchor->kept.barrier, weight = eta * objective->curvature.total.scale;
-    if (!anchor->kept.exists || !(k <= LARGEST_BARRIER_DRIFT)) {
+/* The barrier's Hessian lies between these multiples of the anchor's. */
+static Range metric_drift(const Anchor *anchor, const Objective *objective, double eta,
+                          Range multiples) {
+    const double weight = eta * objective->curvature.total.scale;
+    if (!anchor->kept.exists || !(anchor->kept.barrier <= LARGEST_BARRIER_DRIFT)) {
         return (Range){0, INFINITY};
     }
-    return (Range){eigenvalue_range(anchor, 1 / (k * k), weight).least,
-                   eigenvalue_range(anchor, k * k, weight).greatest + eta * anchor->kept.added};
+    return (Range){eigenvalue_range(anchor, multiples.least, weight).least,
+                   eigenvalue_range(anchor, multiples.greatest, weight).greatest +
+                       eta * anchor->kept.added};
+}
+
+Range anchor_drift(const Anchor *anchor, const Objective *objective, double eta) {
+    const double k = anchor->kept.barrier;
+    return metric_drift(anchor, objective, eta, (Range){1 / (k * k), k * k});
+}
+
+Range anchor_slack_drift(const Anchor *anchor, const Objective *objective, double eta) {
+    const Range ratios = anchor->kept.ratios;
+    return metric_drift(
+        anchor, objective, eta,
+        (Range){1 / (ratios.greatest * ratios.greatest), 1 / (ratios.least * ratios.least)});
 }
 
 double anchor_curvature_drift(const Anchor *anchor, const Objective *objective, double eta) {

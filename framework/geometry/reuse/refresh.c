@@ -1,9 +1,9 @@
 #include "geometry/reuse/refresh.h"
 
-/* In rows for each dimension. A renewal costs about as much as refreshing FEW. One is made after
- * MANY, which bounds the time to resume; and after FEW if the run has doubled in length since,
- * which keeps the recorded spectrum recent. */
-enum { FEW = 2, MANY = 16 };
+/* In rows for each dimension. A renewal costs about half as much as refreshing FEW. One is made
+ * after MANY, which bounds the time to resume; and after FEW if the run has doubled in length
+ * since, which keeps the recorded spectrum recent. */
+enum { FEW = 4, MANY = 16 };
 
 /* The factor's rounding errors can grow with the square of a slack's change since the renewal. */
 static const double LARGEST_CHANGE = 100;
@@ -99,7 +99,7 @@ static bool apply(const AdabcoContext *context, Refresh *self, size_t first, siz
     return metric_update_rows(context, anchor->objective.metric, &changes);
 }
 
-bool refresh_rows(const AdabcoContext *context, Refresh *refresh, double limit, uint64_t round) {
+bool refresh_rows(const AdabcoContext *context, Refresh *refresh, Range band, uint64_t round) {
     Anchor *anchor = refresh->anchor;
     const size_t first = refresh->kept.count;
     const bool doubled = round >= 2 * refresh->kept.renewal_round;
@@ -108,7 +108,7 @@ bool refresh_rows(const AdabcoContext *context, Refresh *refresh, double limit, 
     size_t end = first;
     for (size_t i = 0; i < anchor->facets.count; i++) {
         const double ratio = anchor->slacks[i] * anchor->inverse_slacks[i];
-        if (ratio <= limit && ratio * limit >= 1) {
+        if (ratio >= band.least && ratio <= band.greatest) {
             continue;
         }
         const double change = anchor->slacks[i] * first_inverses[i];

@@ -16,9 +16,9 @@ void refresh_restart(Refresh *refresh, uint64_t round);
 /* Whether any row has been refreshed since then. */
 bool refresh_has_begun(const Refresh *refresh);
 
-/* Refreshes the rows whose slack has changed by more than a factor `limit`. Returns false if the
+/* Refreshes the rows whose slack, over the anchor's, has left the band. Returns false if the
  * anchor must be renewed instead. */
-bool refresh_rows(const AdabcoContext *context, Refresh *refresh, double limit, uint64_t round);
+bool refresh_rows(const AdabcoContext *context, Refresh *refresh, Range band, uint64_t round);
 
 /* A checkpoint holds the list of refreshments, which refresh_reload repeats after anchor_reload. */
 void refresh_visit(Refresh *refresh, AdabcoSnapshot *snapshot);

@@ -9,14 +9,6 @@ static const double TRACKING_RATE = 0.03, TRACKING_SHARE = 0.25;
 /* A delta above 1 allows a larger error still, up to so much for each root dimension. */
 static const double CHORD_TRACKING_RATE = 0.06;
 
-/* The next block of draws is so much longer than one that was used up, or than the part that was
- * used of one that ended early. */
-static const double BLOCK_GROWTH = 1.06, BLOCK_CUT = 0.8;
-
-/* Moves that change a slack by this share call for a closer anchor. The dual point moves by the
- * anchor's metric, so where a slack has grown since, one more such move could reverse it. */
-static const double LONG_MOVE = 0.1;
-
 /* Where rounding allows no less, this decrement will do: the certificate pays for it. */
 static const double COARSEST = 0.6;
 
@@ -30,6 +22,12 @@ static bool can_refresh(const Factor *factor, const AdabcoLeaderOptions *options
     const AdabcoMatrix *traced = options->metric.traced;
     return factor->operations->update && !factor->needs_spectrum &&
            (!traced || adabco_matrix_is_structured(traced));
+}
+
+/* The search for the first minimiser factored the metric at its start, and then did not move. */
+static bool is_factored_at_center(const AdabcoContext *context, const Objective *objective) {
+    return !objective->tilt &&
+           adabco_squared_distance(objective->dim, objective->x, context->body->center) == 0;
 }
 
 AdabcoStatus reuse_create(AdabcoContext *context, Objective *objective, double drift,
@@ -50,7 +48,11 @@ AdabcoStatus reuse_create(AdabcoContext *context, Objective *objective, double d
     }
     if (self->tracker && uses_chord && can_refresh(objective->metric->factor, options)) {
         ADABCO_TRY(refresh_create(context, &self->anchor, &self->refresh));
+        self->pacing = pacing_start(drift);
         objective->metric->kept.chosen_length = 1;
+        if (is_factored_at_center(context, objective)) {
+            ADABCO_TRY(anchor_renew(context, &self->anchor, objective, 0, 0));
+        }
     }
     return metric_use_blocks(context, objective->metric,
                              self->tracker || uses_chord ? self->anchor.facets.rows : NULL);
@@ -64,6 +66,7 @@ static AdabcoStatus renew(AdabcoContext *context, Reuse *self, double eta) {
     if (self->refresh) {
         refresh_restart(self->refresh, self->objective->metric->round);
     }
+    ADABCO_TRY(objective_factor(context, self->objective, eta));
     return anchor_renew(context, &self->anchor, self->objective, eta, self->solved_scale);
 }
 
@@ -90,35 +93,14 @@ static bool is_within(const Reuse *self, double eta, double limit) {
     return drift.least * limit >= 1 && drift.greatest <= limit;
 }
 
-/* An update discards the block of draws. So it waits for the block's end, unless the metric drifts
- * twice as far as would call for one; and blocks are as long as that usually allows. */
-static bool follow_slacks(const AdabcoContext *context, Reuse *self, double eta) {
-    AdabcoMetric *metric = self->objective->metric;
-    const double drift =
-        self->squared_move > LONG_MOVE * LONG_MOVE ? pow(self->drift, 0.25) : self->drift;
-    const double limit = drift * drift;
-    const double used = (double)(metric->kept.drawn_until - metric->kept.block_start);
-    if (!metric_block_is_spent(metric)) {
-        if (is_within(self, eta, limit * limit)) {
-            return true;
-        }
-        metric->kept.chosen_length = (uint64_t)fmax(1, BLOCK_CUT * used);
-    } else if (metric->kept.block_length > 0) {
-        const bool late = !is_within(self, eta, limit * limit);
-        metric->kept.chosen_length = (uint64_t)(late ? used : BLOCK_GROWTH * used + 1);
-    }
-    return is_within(self, eta, limit) ||
-           (refresh_rows(context, self->refresh, drift, metric->round) &&
-            is_within(self, eta, pow(self->drift, 4)));
-}
-
 AdabcoStatus reuse_prepare(AdabcoContext *context, Reuse *reuse, double eta, double *max_radius) {
     bool serves = false;
     if (reuse->anchor.kept.exists) {
         ADABCO_TRY(follow_curvature(context, reuse, eta, &serves));
     }
     if (serves) {
-        serves = reuse->refresh ? follow_slacks(context, reuse, eta)
+        serves = reuse->refresh ? pacing_follow(context, &reuse->pacing, reuse->refresh,
+                                                &reuse->anchor, reuse->objective, eta)
                                 : is_within(reuse, eta, reuse->drift * reuse->drift);
     }
     if (!serves) {
@@ -174,7 +156,7 @@ static AdabcoStatus solve(AdabcoContext *context, Reuse *self, double eta, doubl
 static AdabcoStatus refresh_closely(AdabcoContext *context, Reuse *self) {
     const Objective *objective = self->objective;
     ADABCO_TRY(anchor_find_slacks(context, &self->anchor, objective->x, self->anchor.slacks));
-    return refresh_rows(context, self->refresh, pow(self->drift, 0.25), objective->metric->round)
+    return refresh_rows(context, self->refresh, self->pacing.close, objective->metric->round)
                ? ADABCO_OK
                : renew(context, self, objective->eta);
 }
@@ -219,8 +201,7 @@ AdabcoStatus reuse_follow(AdabcoContext *context, Reuse *reuse, const double *al
     const double tolerance =
         fmin(reuse->largest_error, delta * fmin(TRACKING_SHARE, TRACKING_RATE * root));
     if (along) {
-        const double change = *along * eta / root;
-        reuse->squared_move += 0.1 * (change * change - reuse->squared_move);
+        pacing_observe(&reuse->pacing, *along * eta / root);
     }
     ADABCO_TRY(tracker_follow(context, reuse->tracker, reuse->objective, along, eta));
     return eta > 0 && !tracker_is_within(reuse->tracker, tolerance)
@@ -257,7 +238,7 @@ const double *reuse_lag(const Reuse *reuse) {
 
 void reuse_visit(Reuse *reuse, AdabcoSnapshot *snapshot) {
     ADABCO_KEEP(snapshot, reuse->solved_scale);
-    ADABCO_KEEP(snapshot, reuse->squared_move);
+    ADABCO_KEEP(snapshot, reuse->pacing.squared_move);
     anchor_visit(&reuse->anchor, snapshot);
     if (reuse->tracker) {
         tracker_visit(reuse->tracker, snapshot);

@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_REUSE_REUSE_H
 #define GEOMETRY_REUSE_REUSE_H
 
-#include "geometry/reuse/refresh.h"
+#include "geometry/reuse/pacing.h"
 #include "geometry/reuse/tracker.h"
 
 typedef struct {
@@ -10,12 +10,12 @@ typedef struct {
     Anchor anchor;
     Tracker *tracker; /* NULL where the minimiser is found by calls to the barrier */
     Refresh *refresh; /* NULL where the factor is only ever renewed whole */
+    Pacing pacing;    /* of `refresh` */
 
     double drift;
     double curvature_limit, shift_limit; /* on anchor_curvature_drift */
     double largest_error;                /* of the tracker */
     double solved_scale;                 /* of the curvature, at the latest solve */
-    double squared_move; /* the recent mean of a move's squared local length, over n */
 } Reuse;
 
 /* The objective must be at its first minimiser. The options are the leader's. */
