@@ -124,7 +124,7 @@ struct Factor {
     bool best_effort;
 
     /* Set by an owner that regularises for itself: a dense `compute` then decomposes once, with no
-     * test or refinement, and fails at a pivot that is not positive. */
+     * test or refinement, and fails at a pivot that is not positive. Only `solve` may follow. */
     bool unchecked;
 };
 

@@ -188,16 +188,22 @@ static void assemble_gram(const AdabcoContext *context, const AdabcoMatrix *term
                           double *work, Cyclic *target) {
     const size_t order = target->order;
     if (context->ranks == 1 && shape == SHAPE_UPPER) {
-        rows_add_gram_triangle(term->rows, term->scale, term->row_weights, order, work,
+        rows_add_gram_triangle(term->rows, term->scale, term->row_weights, 0, order, work,
                                target->values, order);
         return;
     }
-    for (size_t column = 0; column < order; column += PANEL_WIDTH) {
-        const size_t width = smaller(PANEL_WIDTH, order - column);
+    const size_t panel = shape == SHAPE_UPPER ? GRAM_WIDTH : PANEL_WIDTH;
+    for (size_t column = 0; column < order; column += panel) {
+        const size_t width = smaller(panel, order - column);
         const size_t height = shape == SHAPE_UPPER ? column + width : order;
         memset(work, 0, height * width * sizeof *work);
-        rows_add_gram_columns(term->rows, term->scale, term->row_weights, height, column, width,
-                              work, height);
+        if (shape == SHAPE_UPPER) {
+            rows_add_gram_triangle(term->rows, term->scale, term->row_weights, column, width, NULL,
+                                   work, height);
+        } else {
+            rows_add_gram_columns(term->rows, term->scale, term->row_weights, height, column, width,
+                                  work, height);
+        }
         adabco_sum_over_ranks(context, work, height * width);
         cyclic_add_columns(target, height, column, width, work, height);
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Rows meet a panel this many at a time, which bounds the work space. */
-enum { CHUNK = 512 };
+enum { CHUNK = GRAM_WIDTH * GRAM_WIDTH / PANEL_WIDTH };
 
 /* Below this share of nonzero entries, indexed loops beat BLAS. */
 static const double SPARSE_DENSITY = 0.08;
@@ -20,7 +20,7 @@ struct AdabcoRows {
     size_t *starts;     /* of each held row in `values` and `columns`; NULL for dense rows */
     uint32_t *columns;
     bool single;  /* each held row has one entry */
-    double *work; /* CHUNK x PANEL_WIDTH */
+    double *work; /* CHUNK x PANEL_WIDTH, or GRAM_WIDTH x GRAM_WIDTH */
 };
 
 typedef struct {
@@ -67,7 +67,7 @@ static AdabcoStatus store_sparse(AdabcoContext *context, const Reader *reader, s
 
 /* Each rank chooses the form of its own rows. */
 static AdabcoStatus store(AdabcoContext *context, const Reader *reader, AdabcoRows *rows) {
-    rows->work = adabco_doubles(context, smaller(rows->held, CHUNK) * PANEL_WIDTH);
+    rows->work = adabco_doubles(context, smaller(rows->held, GRAM_WIDTH) * GRAM_WIDTH);
     ADABCO_TRY(adabco_allocated(context));
     const double most = SPARSE_DENSITY * (double)rows->held * (double)rows->dim;
     size_t nonzeros = 0;
@@ -276,22 +276,34 @@ void rows_add_gram_columns(const AdabcoRows *rows, double scale, const double *w
     }
 }
 
+static void add_triangle(size_t order, size_t count, double scale, const double *vectors,
+                         double *out, size_t stride) {
+    const int n = (int)order, k = (int)count, ldc = (int)stride;
+    const double one = 1;
+    dsyrk_("U", "N", &n, &k, &scale, vectors, &n, &one, out, &ldc, 1, 1);
+}
+
 void rows_add_gram_triangle(const AdabcoRows *rows, double scale, const double *weights,
-                            size_t order, double *work, double *out, size_t stride) {
+                            size_t column, size_t width, double *work, double *out, size_t stride) {
     if (rows->starts) {
-        add_sparse_gram(rows, scale, weights, order, 0, order, out, stride);
+        add_sparse_gram(rows, scale, weights, column + width, column, width, out, stride);
         return;
     }
-    const size_t chunk = (size_t)2 * PANEL_WIDTH;
-    for (size_t from = 0; from < rows->held; from += chunk) {
-        const size_t count = smaller(chunk, rows->held - from);
+    work = work ? work : rows->work;
+    for (size_t from = 0; from < rows->held; from += GRAM_WIDTH) {
+        const size_t count = smaller(GRAM_WIDTH, rows->held - from);
+        const double *chunk = rows->values + from * rows->dim;
+        const double *chunk_weights = weights + rows->first + from;
         for (size_t i = 0; i < count; i++) {
-            adabco_scale(order, sqrt(weights[rows->first + from + i]),
-                         rows->values + (from + i) * rows->dim, work + i * order);
+            adabco_scale(width, sqrt(chunk_weights[i]), chunk + i * rows->dim + column,
+                         work + i * width);
         }
-        const int n = (int)order, k = (int)count, ldc = (int)stride;
-        const double one = 1;
-        dsyrk_("U", "N", &n, &k, &scale, work, &n, &one, out, &ldc, 1, 1);
+        add_triangle(width, count, scale, work, out + column, stride);
+        for (size_t i = 0; column > 0 && i < count; i++) {
+            adabco_scale(width, sqrt(chunk_weights[i]), work + i * width, work + i * width);
+        }
+        blas_multiply('N', 'T', column, width, count, scale, chunk, rows->dim, work, width, 1, out,
+                      stride);
     }
 }
 

@@ -22,8 +22,8 @@ void rows_apply_block(const AdabcoContext *context, const AdabcoRows *rows, size
 void rows_add_weighted(const AdabcoRows *rows, const double *weights, size_t count,
                        const double *products, double *out);
 
-/* Work on many vectors is done in panels of at most this many. */
-enum { PANEL_WIDTH = 128 };
+/* Work on many vectors is done in panels of at most so many; a triangle of G takes wider ones. */
+enum { PANEL_WIDTH = 128, GRAM_WIDTH = 2 * PANEL_WIDTH };
 
 /* The rest add this rank's share to `out`, and do not communicate. G is `scale` times the sum of
  * weights[i] a_i a_i', and `width` is at most PANEL_WIDTH. */
@@ -36,10 +36,10 @@ void rows_add_gram_product(const AdabcoRows *rows, double scale, const double *w
 void rows_add_gram_columns(const AdabcoRows *rows, double scale, const double *weights,
                            size_t height, size_t column, size_t width, double *out, size_t stride);
 
-/* out += the upper triangle of G's leading block, with weights >= 0. `work` holds
- * 2 PANEL_WIDTH order numbers. */
+/* out += G's columns from `column` on, down to its diagonal, with weights >= 0. `work` holds
+ * GRAM_WIDTH `width` numbers, and may be NULL if `width` is at most GRAM_WIDTH. */
 void rows_add_gram_triangle(const AdabcoRows *rows, double scale, const double *weights,
-                            size_t order, double *work, double *out, size_t stride);
+                            size_t column, size_t width, double *work, double *out, size_t stride);
 
 /* out[i] += |panel' a_i|^2, for a panel whose vectors are zero after `height` entries */
 void rows_add_squares(const AdabcoRows *rows, size_t height, size_t width, const double *panel,

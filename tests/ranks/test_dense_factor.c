@@ -212,10 +212,23 @@ static void check_traces(Case *c, Factor *factor) {
     }
 }
 
-/* n = 1, n below the block size, and the sizes at which ScaLAPACK asks for too little space. */
+static void check_unchecked_solve(Case *c, FactorKind kind) {
+    Factor *factor;
+    REQUIRE_OK(c->context.error, dense_factor_create(&c->context, kind, c->dim, c->hull, &factor));
+    factor->unchecked = true;
+    REQUIRE_OK(c->context.error, factor->operations->compute(&c->context, factor, &c->matrix, 1));
+    double *b = normals(c, c->dim), *x = normals(c, c->dim), *test = normals(c, c->dim);
+    hull_flatten(c->hull, c->dim, test);
+    factor->operations->solve(&c->context, factor, b, x);
+    assert_same_on_all_ranks(c, x, c->dim);
+    ASSERT_CLOSE(form(c, test, x), adabco_dot(c->dim, test, b), 1e-10);
+}
+
+/* n = 1, n below the block size, the sizes at which ScaLAPACK asks for too little space, and one
+ * that is assembled in two panels. */
 static void factors_every_part_at_every_size(void) {
-    const size_t sizes[][2] = {{1, 0},  {2, 1},  {2, 0},   {7, 3},   {32, 0},
-                               {33, 0}, {50, 0}, {70, 37}, {100, 0}, {161, 2}};
+    const size_t sizes[][2] = {{1, 0},  {2, 1},   {2, 0},   {7, 3},   {32, 0}, {33, 0},
+                               {50, 0}, {70, 37}, {100, 0}, {161, 2}, {290, 0}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         Case c;
         open_case(&c, sizes[i][0], sizes[i][1], i % 3 == 1);
@@ -225,6 +238,7 @@ static void factors_every_part_at_every_size(void) {
             check_sample(&c, factor, 1e-11);
             check_solve_and_lengths(&c, factor);
             check_traces(&c, factor);
+            check_unchecked_solve(&c, KINDS[k]);
         }
         context_close(&c.context);
     }

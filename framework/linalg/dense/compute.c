@@ -102,7 +102,7 @@ static AdabcoStatus shifted_cholesky(AdabcoContext *context, Cyclic *matrix, Cyc
         const AdabcoMatrix shift = {.scale = largest, .identity = shifts[k]};
         cyclic_copy(spare, matrix);
         matrix_assemble(context, &shift, matrix->order, SHAPE_UPPER, NULL, matrix);
-        if (decompose_cholesky(context, matrix)) {
+        if (decompose_cholesky(context, matrix, NULL)) {
             *shifted = k > 0;
             return ADABCO_OK;
         }
@@ -160,10 +160,12 @@ static AdabcoStatus refined_eigen(AdabcoContext *context, DenseFactor *factor, M
 
 static bool decompose(const AdabcoContext *context, DenseFactor *factor) {
     if (factor->base.kind == FACTOR_CHOLESKY) {
-        if (!decompose_cholesky(context, &factor->triangle)) {
+        if (!decompose_cholesky(context, &factor->triangle, &factor->basis)) {
             return false;
         }
-        triangle_invert(context, &factor->triangle, &factor->basis);
+        if (!factor->base.unchecked) {
+            triangle_invert(context, &factor->triangle, &factor->basis);
+        }
         return true;
     }
     /* Memory is what limits a distributed run, so the solver and the panels take turns with it. */

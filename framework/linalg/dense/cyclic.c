@@ -109,15 +109,14 @@ double *cyclic_diagonal(const Cyclic *matrix, size_t index) {
     return held_column(matrix, index) + side_held_before(matrix->rows, index);
 }
 
-/* part = scale times the held entries of a whole vector */
-static void gather(Side side, double scale, const double *whole, double *part) {
+void side_gather(Side side, double scale, const double *whole, double *part) {
     for (size_t i = 0; i < side.held; i += CYCLIC_BLOCK) {
         adabco_scale(smaller(CYCLIC_BLOCK, side.held - i), scale, whole + side_index(side, i),
                      part + i);
     }
 }
 
-static void scatter_add(Side side, const double *part, double *whole) {
+void side_scatter_add(Side side, const double *part, double *whole) {
     for (size_t i = 0; i < side.held; i += CYCLIC_BLOCK) {
         double *block = whole + side_index(side, i);
         adabco_add_scaled(smaller(CYCLIC_BLOCK, side.held - i), block, 1, part + i, block);
@@ -131,7 +130,7 @@ void cyclic_add_columns(Cyclic *matrix, size_t height, size_t column, size_t wid
     for (size_t j = 0; j < width; j++) {
         if (side_holds(matrix->columns, column + j)) {
             double *target = held_column(matrix, column + j);
-            gather(top, 1, panel + j * stride, matrix->row_panel);
+            side_gather(top, 1, panel + j * stride, matrix->row_panel);
             adabco_add_scaled(top.held, target, 1, matrix->row_panel, target);
         }
     }
@@ -142,7 +141,7 @@ void cyclic_read_columns(const AdabcoContext *context, const Cyclic *matrix, siz
     memset(panel, 0, width * stride * sizeof *panel);
     for (size_t j = 0; j < width; j++) {
         if (side_holds(matrix->columns, column + j)) {
-            scatter_add(matrix->rows, held_column(matrix, column + j), panel + j * stride);
+            side_scatter_add(matrix->rows, held_column(matrix, column + j), panel + j * stride);
         }
     }
     adabco_sum_over_ranks(context, panel, width * stride);
@@ -155,9 +154,9 @@ void cyclic_add_outer(Cyclic *matrix, double scale, const double *weights, size_
         const size_t width = smaller(PANEL_WIDTH, count - from);
         for (size_t j = 0; j < width; j++) {
             const size_t k = from + j;
-            gather(matrix->rows, 1, left + k * stride, matrix->row_panel + j * height);
-            gather(matrix->columns, weights ? weights[k] : 1, right + k * stride,
-                   matrix->column_panel + j * breadth);
+            side_gather(matrix->rows, 1, left + k * stride, matrix->row_panel + j * height);
+            side_gather(matrix->columns, weights ? weights[k] : 1, right + k * stride,
+                        matrix->column_panel + j * breadth);
         }
         blas_multiply('N', 'T', height, breadth, width, scale, matrix->row_panel, height,
                       matrix->column_panel, breadth, 1, matrix->values, height);
@@ -194,7 +193,7 @@ void cyclic_add_product(const Cyclic *matrix, Shape shape, char op, double scale
     size_t in_stride = stride;
     if (from.ranks > 1) {
         for (size_t j = 0; j < width; j++) {
-            gather(from, 1, panel + j * stride, from_part + j * from.held);
+            side_gather(from, 1, panel + j * stride, from_part + j * from.held);
         }
         panel = from_part;
         in_stride = from.held;
@@ -206,7 +205,7 @@ void cyclic_add_product(const Cyclic *matrix, Shape shape, char op, double scale
     memset(to_part, 0, width * to.held * sizeof *to_part);
     add_held_product(matrix, shape, op, scale, width, panel, in_stride, to_part, to.held);
     for (size_t j = 0; j < width; j++) {
-        scatter_add(to, to_part + j * to.held, out + j * stride);
+        side_scatter_add(to, to_part + j * to.held, out + j * stride);
     }
 }
 

@@ -32,6 +32,10 @@ AdabcoStatus cyclic_create(AdabcoContext *context, size_t order, Cyclic *matrix)
 size_t side_index(Side side, size_t held);
 size_t side_held_before(Side side, size_t index);
 
+/* part = scale times the held entries of a whole vector; and whole += part, in their places. */
+void side_gather(Side side, double scale, const double *whole, double *part);
+void side_scatter_add(Side side, const double *part, double *whole);
+
 void cyclic_clear(Cyclic *matrix);
 void cyclic_clear_below_diagonal(Cyclic *matrix);
 void cyclic_copy(const Cyclic *from, Cyclic *to);

@@ -5,6 +5,7 @@
 #include "linalg/lapack.h"
 
 #include <math.h>
+#include <string.h>
 
 static const int ONE = 1;
 
@@ -14,16 +15,51 @@ static bool all_succeeded(const AdabcoContext *context, int info) {
     return failed == 0;
 }
 
-bool decompose_cholesky(const AdabcoContext *context, Cyclic *matrix) {
+static void transpose(const Cyclic *from, Cyclic *to) {
+    const int n = (int)from->order;
+    const double one = 1, zero = 0;
+    pdtran_(&n, &n, &one, from->values, &ONE, &ONE, from->descriptor, &zero, to->values, &ONE, &ONE,
+            to->descriptor);
+}
+
+/* On a grid that is wider than it is high, pdpotrf takes twice as long for the upper triangle. */
+bool decompose_cholesky(const AdabcoContext *context, Cyclic *matrix, Cyclic *spare) {
     const int n = (int)matrix->order;
     int info;
     if (context->ranks == 1) {
         dpotrf_("U", &n, matrix->values, &n, &info, 1);
-    } else {
+    } else if (!spare) {
         pdpotrf_("U", &n, matrix->values, &ONE, &ONE, matrix->descriptor, &info, 1);
+    } else {
+        transpose(matrix, spare);
+        pdpotrf_("L", &n, spare->values, &ONE, &ONE, spare->descriptor, &info, 1);
+        transpose(spare, matrix);
     }
     cyclic_clear_below_diagonal(matrix);
     return all_succeeded(context, info);
+}
+
+/* ScaLAPACK takes the vector as a matrix of one column, held by the grid's first column. */
+void triangle_solve(const AdabcoContext *context, const Cyclic *triangle, double *vector) {
+    const int n = (int)triangle->order;
+    if (context->ranks == 1) {
+        dtrsv_("U", "T", "N", &n, triangle->values, &n, vector, &ONE, 1, 1, 1);
+        dtrsv_("U", "N", "N", &n, triangle->values, &n, vector, &ONE, 1, 1, 1);
+        return;
+    }
+    int descriptor[9];
+    memcpy(descriptor, triangle->descriptor, sizeof descriptor);
+    descriptor[3] = 1;
+    side_gather(triangle->rows, 1, vector, triangle->row_panel);
+    for (const char *op = "TN"; *op; op++) {
+        pdtrsv_("U", op, "N", &n, triangle->values, &ONE, &ONE, triangle->descriptor,
+                triangle->row_panel, &ONE, &ONE, descriptor, &ONE);
+    }
+    memset(vector, 0, triangle->order * sizeof *vector);
+    if (triangle->columns.place == 0) {
+        side_scatter_add(triangle->rows, triangle->row_panel, vector);
+    }
+    adabco_sum_over_ranks(context, vector, triangle->order);
 }
 
 void triangle_invert(const AdabcoContext *context, const Cyclic *triangle, Cyclic *inverse) {

@@ -5,8 +5,12 @@
 
 #include "linalg/dense/cyclic.h"
 
-/* In place, R with R'R = matrix. False unless the matrix is positive definite. */
-bool decompose_cholesky(const AdabcoContext *context, Cyclic *matrix);
+/* In place, R with R'R = matrix. False unless the matrix is positive definite. It is faster
+ * with a `spare` matrix to overwrite, which may be NULL. */
+bool decompose_cholesky(const AdabcoContext *context, Cyclic *matrix, Cyclic *spare);
+
+/* vector = (R'R)^-1 vector, on every rank. */
+void triangle_solve(const AdabcoContext *context, const Cyclic *triangle, double *vector);
 
 /* For upper triangles: inverse = triangle^-1, and triangle = left triangle. */
 void triangle_invert(const AdabcoContext *context, const Cyclic *triangle, Cyclic *inverse);

@@ -88,8 +88,15 @@ static void solve_block(const AdabcoContext *context, Factor *base, size_t count
 }
 
 static void solve(const AdabcoContext *context, Factor *base, const double *b, double *x) {
+    const DenseFactor *factor = (const DenseFactor *)base;
     memmove(x, b, base->dim * sizeof *b);
-    solve_block(context, base, 1, x);
+    if (!base->unchecked || base->kind != FACTOR_CHOLESKY || factor->n == 0) {
+        solve_block(context, base, 1, x);
+        return;
+    }
+    reduce_all(factor, 1, x);
+    triangle_solve(context, &factor->triangle, x);
+    expand_all(factor, 1, x);
 }
 
 static void normalize(size_t n, double *vector) {

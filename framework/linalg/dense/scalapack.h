@@ -18,6 +18,12 @@ void Cblacs_set(int context, int what, const int *value);
 void pdtrmm_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m,
              const int *n, const double *alpha, const double *a, const int *ia, const int *ja,
              const int *desca, double *b, const int *ib, const int *jb, const int *descb);
+void pdtran_(const int *m, const int *n, const double *alpha, const double *a, const int *ia,
+             const int *ja, const int *desca, const double *beta, double *c, const int *ic,
+             const int *jc, const int *descc);
+void pdtrsv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *a,
+             const int *ia, const int *ja, const int *desca, double *x, const int *ix,
+             const int *jx, const int *descx, const int *incx);
 void pdpotrf_(const char *uplo, const int *n, double *a, const int *ia, const int *ja,
               const int *desca, int *info, size_t);
 void pdtrtri_(const char *uplo, const char *diag, const int *n, double *a, const int *ia,
