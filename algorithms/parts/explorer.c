@@ -152,6 +152,9 @@ AdabcoStatus adabco_explorer_form(AdabcoContext *context, AdabcoExplorer *explor
     const double scale = 1 / (explorer->radius * explorer->radius);
     if (!matrix || (adabco_matrix_is_structured(matrix) && !matrix->diagonal && !matrix->rank)) {
         if (isnan(explorer->squared_length)) {
+            explorer->squared_length = adabco_metric_known_square(explorer->metric);
+        }
+        if (isnan(explorer->squared_length)) {
             explorer->squared_length = scale * adabco_squared_distance(dim, explorer->y, x);
         }
         *value = (matrix ? matrix->scale * matrix->identity : 1) * explorer->squared_length;

@@ -21,6 +21,7 @@ AdabcoStatus radial_create(AdabcoContext *context, Radial *radial, const RadialP
     radial->product = is_ball(body) ? NULL : adabco_doubles(context, body->dim);
     radial->normal_scale = is_ball(body) ? body->form.identity : 1;
     traits->refuses_ridge = !is_ball(body);
+    traits->ignores_start = true;
     return adabco_allocated(context);
 }
 

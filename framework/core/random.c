@@ -100,9 +100,13 @@ double adabco_uniform(AdabcoRandom *random, uint64_t position) {
 
 ADABCO_KERNEL static void take_bits(size_t count, const uint32_t *words, unsigned bit,
                                     double *out) {
+    const uint32_t sign = 1U << 31, one = 127U << 23; /* as a float's bits */
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
-        out[i] = 1 - 2 * (int32_t)(words[i] >> bit & 1);
+        const uint32_t bits = (words[i] << (31 - bit) & sign) | one;
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        out[i] = number;
     }
 }
 

@@ -2,10 +2,18 @@
 #include "geometry/geometry.h"
 
 struct AdabcoCertificate {
+    const AdabcoGeometry *geometry;
     Estimates estimates;
     double curvature; /* the sum of the sigma_t */
     double cut_price; /* of all cut rounds */
 };
+
+/* The leader is about to add the same draw at the same point, and a long one is read only once. */
+static bool can_wait(const AdabcoCertificate *self, const AdabcoMetric *metric, const double *x) {
+    return self->estimates.dim >= ADABCO_SHORTEST_SPLIT && metric == self->geometry->metric &&
+           metric->drawn && metric->factor->operations->fused &&
+           x == adabco_leader_point(self->geometry->leader);
+}
 
 static AdabcoStatus visit(AdabcoContext *context, void *object, AdabcoSnapshot *snapshot) {
     AdabcoCertificate *self = object;
@@ -26,6 +34,7 @@ AdabcoStatus adabco_certificate_create(AdabcoContext *context, AdabcoGeometry *g
     double *linear = adabco_doubles(context, context->body->dim);
     double *work = adabco_doubles(context, context->body->dim);
     ADABCO_TRY(adabco_allocated(context));
+    self->geometry = geometry;
     self->estimates = estimates_start(context->body, linear, work);
     return geometry_add_part(context, geometry, (GeometryPart){.object = self, .visit = visit});
 }
@@ -33,11 +42,14 @@ AdabcoStatus adabco_certificate_create(AdabcoContext *context, AdabcoGeometry *g
 void adabco_certificate_add(AdabcoCertificate *certificate, AdabcoMetric *metric, const double *x,
                             double weight, double sigma) {
     certificate->curvature += sigma;
-    if (metric->drawn) {
-        estimates_add_draw(&certificate->estimates, metric, weight, sigma, x);
+    Estimates *estimates = &certificate->estimates;
+    if (can_wait(certificate, metric, x)) {
+        estimates_postpone_draw(estimates, metric, weight, sigma, x);
+    } else if (metric->drawn) {
+        estimates_add_draw(estimates, metric, weight, sigma, x);
     } else { /* an estimate without a draw is a mistake, and leaves no certificate */
-        estimates_add_vector(&certificate->estimates, NULL, 0, sigma, x);
-        certificate->estimates.paid += weight == 0 ? 0 : NAN;
+        estimates_add_vector(estimates, NULL, 0, sigma, x);
+        estimates->paid += weight == 0 ? 0 : NAN;
     }
 }
 
@@ -85,6 +97,7 @@ AdabcoStatus adabco_certificate_estimated_regret(AdabcoContext *context,
     const AdabcoBody *body = context->body;
     const double curvature = certificate->curvature, *descent = certificate->estimates.work;
     double fall = 0, beyond = 0;
+    geometry_settle(certificate->geometry);
     ADABCO_TRY(tangent_fall(context, certificate, body->center, &fall));
     if (curvature > 0) {
         fall = fmin(fall, adabco_dot(body->dim, descent, descent) / (2 * curvature));

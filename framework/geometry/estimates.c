@@ -37,12 +37,23 @@ void estimates_add_vector(Estimates *estimates, const double *vector, double wei
 void estimates_add_draw(Estimates *estimates, AdabcoMetric *metric, double weight, double ridge,
                         const double *x) {
     const FusedOperations *fused = metric->factor->operations->fused;
-    if (fused) {
+    if (metric->postponed.x == x && metric->postponed.origin == estimates->origin) {
+        fused->accumulate_twice(metric->factor, x, estimates->origin, metric->postponed.addition,
+                                (Addition){weight, ridge, estimates->linear, &estimates->paid});
+        metric->postponed.x = NULL;
+    } else if (fused) {
         estimates->paid += fused->accumulate(metric->factor, weight, ridge, x, estimates->origin,
                                              estimates->linear);
     } else {
         estimates_add_vector(estimates, metric->dual, weight, ridge, x);
     }
+}
+
+void estimates_postpone_draw(Estimates *estimates, AdabcoMetric *metric, double weight,
+                             double ridge, const double *x) {
+    metric_settle(metric);
+    metric->postponed =
+        (Postponed){x, estimates->origin, {weight, ridge, estimates->linear, &estimates->paid}};
 }
 
 AdabcoStatus estimates_add_curvature(AdabcoContext *context, Estimates *estimates,

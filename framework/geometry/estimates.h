@@ -29,6 +29,11 @@ void estimates_add_draw(Estimates *estimates, AdabcoMetric *metric, double weigh
 void estimates_add_vector(Estimates *estimates, const double *vector, double weight, double ridge,
                           const double *x);
 
+/* For a factor with fused operations: estimates_add_draw, done in one pass with the next at the
+ * same x, or else by metric_settle. */
+void estimates_postpone_draw(Estimates *estimates, AdabcoMetric *metric, double weight,
+                             double ridge, const double *x);
+
 /* Adds any Q_t. `product` is work space. */
 AdabcoStatus estimates_add_curvature(AdabcoContext *context, Estimates *estimates,
                                      const AdabcoMatrix *curvature, const double *x,

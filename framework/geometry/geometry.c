@@ -52,6 +52,12 @@ double geometry_factor_seconds(const AdabcoGeometry *geometry) {
     return seconds;
 }
 
+void geometry_settle(const AdabcoGeometry *geometry) {
+    if (geometry && geometry->metric) {
+        metric_settle(geometry->metric);
+    }
+}
+
 AdabcoStatus geometry_visit(AdabcoContext *context, AdabcoGeometry *geometry,
                             AdabcoSnapshot *snapshot) {
     for (const GeometryPart *part = geometry->parts; part; part = part->next) {

@@ -37,6 +37,9 @@ AdabcoStatus geometry_add_part(AdabcoContext *context, AdabcoGeometry *geometry,
 uint64_t geometry_factorizations(const AdabcoGeometry *geometry);
 double geometry_factor_seconds(const AdabcoGeometry *geometry);
 
+/* Carries out what a certificate has postponed. It must be called before a visit. */
+void geometry_settle(const AdabcoGeometry *geometry);
+
 AdabcoStatus geometry_visit(AdabcoContext *context, AdabcoGeometry *geometry,
                             AdabcoSnapshot *snapshot);
 

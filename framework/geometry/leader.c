@@ -221,6 +221,7 @@ static AdabcoStatus add_curvature(AdabcoContext *context, AdabcoLeader *self) {
 /* `along` is NULL unless the estimate is that multiple of the draw's dual. */
 static AdabcoStatus move(AdabcoContext *context, AdabcoLeader *self, const double *along,
                          double eta) {
+    metric_settle(self->objective.metric);
     self->objective.metric->drawn = false;
     if (self->reuse) {
         return reuse_follow(context, self->reuse, along, eta, self->delta);

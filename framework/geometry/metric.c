@@ -64,7 +64,18 @@ AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
     return reserve_block(context, metric, capacity);
 }
 
+void metric_settle(AdabcoMetric *metric) {
+    Postponed *due = &metric->postponed;
+    if (due->x) {
+        *due->addition.paid += metric->factor->operations->fused->accumulate(
+            metric->factor, due->addition.weight, due->addition.ridge, due->x, due->origin,
+            due->addition.sum);
+        due->x = NULL;
+    }
+}
+
 void metric_discard_draws(AdabcoMetric *metric) {
+    metric_settle(metric);
     if (metric->round > metric->kept.factor_round) {
         metric->kept.last_life = metric->round - metric->kept.factor_round;
     }
@@ -279,6 +290,7 @@ AdabcoStatus adabco_metric_draw(AdabcoContext *context, AdabcoMetric *metric, ui
         return metric->parts ? draw_from_parts(context, metric, index)
                              : draw_from_block(context, metric, index);
     }
+    metric_settle(metric);
     metric->step = metric->dual = NULL;
     if (metric->directions == ADABCO_AXES) {
         double sign = 0;
@@ -313,10 +325,4 @@ void adabco_metric_step(AdabcoMetric *metric, const double *x, double delta, dou
     } else {
         adabco_add_scaled(factor->dim, x, delta, metric->step, y);
     }
-}
-
-double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x) {
-    double forward = 0, backward = 0;
-    adabco_body_chords(context, x, adabco_metric_direction(metric), &forward, &backward);
-    return fmin(forward, backward);
 }

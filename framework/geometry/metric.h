@@ -30,6 +30,13 @@ typedef struct {
     double share; /* the whole u is this multiple of the part's there */
 } MetricPart;
 
+/* An addition of the draw that waits to share a pass with another, until the draw ends or x is
+ * about to change. There is none if x is NULL. */
+typedef struct {
+    const double *x, *origin;
+    Addition addition;
+} Postponed;
+
 /* Directions do not depend on feedback, so a factor that will serve many rounds makes a block of
  * them at once, by matrix products. */
 struct AdabcoMetric {
@@ -43,6 +50,8 @@ struct AdabcoMetric {
      * if the factor holds the draw itself; the last is NULL without `rows`. */
     bool drawn;
     const double *step, *dual, *products;
+
+    Postponed postponed;
 
     const AdabcoRows *rows;
     RowChanges latest; /* since the factorisation; its `weights` are NULL if there were none */
@@ -72,6 +81,9 @@ AdabcoStatus metric_use_blocks(AdabcoContext *context, AdabcoMetric *metric,
 /* For a factor with `update`. Returns false if the metric must be factored again instead. */
 bool metric_update_rows(const AdabcoContext *context, AdabcoMetric *metric,
                         const RowChanges *changes);
+
+/* Carries out the postponed addition, if there is one. */
+void metric_settle(AdabcoMetric *metric);
 
 /* Whether the block has no further draws. */
 bool metric_block_is_spent(const AdabcoMetric *metric);

@@ -36,6 +36,11 @@ static ObjectiveMethod choose_method(const Barrier *barrier, CurvatureForm form)
     return METHOD_DUAL;
 }
 
+/* Whether a direct solve starts from the previous point, which is then kept in `spare`. */
+static bool keeps_start(const Objective *objective) {
+    return objective->curvature.form != CURVATURE_NONE && !objective->barrier->traits.ignores_start;
+}
+
 static AdabcoStatus load_direct(AdabcoContext *context, Objective *objective) {
     if (objective->tilt) {
         adabco_add_scaled(objective->dim, objective->tilt, -objective->eta, objective->linear,
@@ -312,7 +317,7 @@ AdabcoStatus objective_minimize(AdabcoContext *context, Objective *objective, do
                                 double tolerance) {
     objective->eta = eta;
     if (objective->method == METHOD_DIRECT) {
-        if (objective->curvature.form != CURVATURE_NONE) {
+        if (keeps_start(objective)) {
             swap(&objective->x, &objective->spare);
         }
         ADABCO_TRY(objective_reload(context, objective));
@@ -383,7 +388,7 @@ void objective_visit(Objective *objective, AdabcoSnapshot *snapshot) {
         adabco_keep(snapshot, objective->x, bytes);
     } else if (objective->method == METHOD_DUAL) {
         adabco_keep(snapshot, objective->theta, bytes);
-    } else if (objective->curvature.form != CURVATURE_NONE) {
+    } else if (keeps_start(objective)) {
         adabco_keep(snapshot, objective->spare, bytes);
     }
 }

@@ -29,6 +29,25 @@ static const uint64_t DRAW_SPACING = 0x9E3779B97F4A7C15U;
 /* adabco_normals or adabco_signs */
 typedef void RandomEntries(AdabcoRandom *random, uint64_t position, size_t count, double *out);
 
+/* A call of `accumulate`, whose result is to be added to *paid. */
+typedef struct {
+    double weight, ridge;
+    double *sum, *paid;
+} Addition;
+
+/* What is known of d = F u without a pass over it. */
+typedef struct {
+    double square; /* d . d, or NaN */
+
+    /* NULL, or each |d_i| is unit times sizes[i]. */
+    const double *sizes;
+    double unit;
+
+    /* NULL, or the vector of the metric's one outer product, with d . axis and axis . axis. */
+    const double *axis;
+    double along, axis_square;
+} DrawFacts;
+
 /* For a factor that holds one draw u, and saves passes over memory by never storing F u or F^-T u.
  * A `compute` ends the draw. */
 typedef struct {
@@ -41,10 +60,14 @@ typedef struct {
     void (*step)(Factor *factor, const double *x, double delta, double *y);
     void (*dual)(Factor *factor, double *dual);
 
+    DrawFacts (*facts)(Factor *factor);
+
     /* With g = weight F^-T u, up to a normal of the hull: sum += g - ridge x, and returns
      * g . z - ridge |z|^2 / 2 for z = x - origin. A NULL origin is 0. */
     double (*accumulate)(Factor *factor, double weight, double ridge, const double *x,
                          const double *origin, double *sum);
+    void (*accumulate_twice)(Factor *factor, const double *x, const double *origin, Addition first,
+                             Addition second);
 } FusedOperations;
 
 /* The first four are required. Any other may be NULL. */

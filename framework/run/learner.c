@@ -342,6 +342,7 @@ AdabcoStatus adabco_learner_ask(AdabcoLearner *learner, const AdabcoConstants *c
                                 AdabcoQuery *query, AdabcoError *error) {
     const int outer = threads_enter(&learner->threads);
     const AdabcoStatus status = ask(learner, constants, query);
+    geometry_settle(learner->geometry);
     threads_leave(&learner->threads, outer);
     return reported(learner, status, error);
 }
@@ -350,6 +351,7 @@ AdabcoStatus adabco_learner_tell(AdabcoLearner *learner, const double *feedback,
                                  AdabcoError *error) {
     const int outer = threads_enter(&learner->threads);
     const AdabcoStatus status = tell(learner, feedback);
+    geometry_settle(learner->geometry);
     threads_leave(&learner->threads, outer);
     return reported(learner, status, error);
 }

@@ -31,7 +31,7 @@ static void check_product(char op, size_t m, size_t n, size_t k, double beta) {
             }
             wrong += c[i + j * (m + 1)] != sum;
         }
-        wrong += !isnan(c[m + j * (m + 1)]);
+        wrong += isnan(c[m + j * (m + 1)]) ? 0 : 1;
     }
     CU_ASSERT(wrong == 0);
     context_close(&context);

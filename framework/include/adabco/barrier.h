@@ -18,6 +18,7 @@ typedef struct {
     bool refuses_ridge; /* cancels `takes_ridge` on this body */
     bool logarithmic;   /* R is exactly -sum log slack_i over adabco_body_facets */
     bool rounded;       /* it offers `shift_for`, which is worth its cost on this body */
+    bool ignores_start; /* its `conjugate` never reads the tilt's `start`, which saves a vector */
 } AdabcoBarrierTraits;
 
 /* The problem: minimise R(x) - step (pull . x) + ridge |x|^2 / 2. */

@@ -44,7 +44,7 @@ struct AdabcoBody {
 
     const double *lower, *upper; /* box, else NULL; equal where a coordinate is fixed */
     bool uniform;                /* box: every coordinate has the same two limits */
-    double radius;               /* l1 ball, about the origin */
+    double radius;               /* ball or l1 ball, about the origin; else 0 */
     AdabcoMatrix form;           /* ellipsoid: (x - center)' form (x - center) <= 1. Its scale is 1
                                     and it has one part: identity, diagonal or dense */
     AdabcoMatrix inverse_form;   /* ellipsoid: likewise */

@@ -77,6 +77,9 @@ const double *adabco_metric_dual(AdabcoMetric *metric);
  * F^-T u where they can do without, which saves passes over memory. */
 void adabco_metric_step(AdabcoMetric *metric, const double *x, double delta, double *y);
 
+/* |F u|^2 if that is known without a pass over the coordinates, else NaN. */
+double adabco_metric_known_square(AdabcoMetric *metric);
+
 /* The largest t with both x + t F u and x - t F u in K, for x in K. It is the same for u and -u, so
  * a radius that depends on it leaves the estimate unbiased for linear and quadratic losses. */
 double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x);

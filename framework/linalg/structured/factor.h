@@ -4,6 +4,7 @@
 
 #include "linalg/kinds.h"
 
+#include <adabco/parallel.h>
 #include <math.h>
 
 /* A = D^(1/2) M D^(1/2), where M differs from I only on the span of a few orthonormal vectors, and
@@ -32,7 +33,22 @@ typedef struct {
     /* The latest draw is u = direction / length, with these coordinates in the basis. */
     double *direction, length, *coordinates;
     double *range_coordinates; /* the parts of those sums from each range of a shared loop */
+
+    bool of_signs;
+
+    /* A long draw of signs is quicker to make again than to read, so it is not stored. Then this is
+     * its stream, and otherwise NULL. */
+    const AdabcoRandom *signs;
+    uint64_t position;
 } Structured;
+
+/* Long vectors go through in pieces that stay in cache. */
+enum { PIECE = ADABCO_RANGE_MULTIPLE };
+
+static inline size_t piece_length(const Structured *factor, size_t first) {
+    const size_t left = factor->base.dim - first;
+    return left < PIECE ? left : PIECE;
+}
 
 /* Coordinates, in the basis, of (M^power - I) z, from those of z. The power is -1, -1/2 or 1/2. */
 void structured_core_power(const Structured *factor, double power, const double *coordinates,
@@ -56,6 +72,12 @@ static inline void structured_power(const Structured *factor, double power,
  * symmetric root, and its eigenvalues are known. */
 bool structured_knows_axes(const Structured *factor);
 
+/* Makes a draw of the entries that are already in `direction`. */
+void structured_measure(Structured *factor);
+
+void structured_draw(Factor *base, RandomEntries *entries, AdabcoRandom *random, uint64_t position);
+void structured_draw_axis(Factor *base, size_t index, double sign);
+DrawFacts structured_facts(Factor *base);
 double structured_root_trace(const Factor *base);
 AdabcoStatus structured_sample(AdabcoContext *context, Factor *base, size_t count, double *steps,
                                double *duals);

@@ -1,0 +1,62 @@
+/* The length of a draw and the body's chord along it, with as few passes over it as possible. */
+#include "domains/ellipsoid.h"
+#include "geometry/metric.h"
+
+#include <adabco/kernel.h>
+
+static DrawFacts facts_of(AdabcoMetric *metric) {
+    const FusedOperations *fused = metric->factor->operations->fused;
+    return fused && metric->drawn ? fused->facts(metric->factor) : (DrawFacts){.square = NAN};
+}
+
+double adabco_metric_known_square(AdabcoMetric *metric) {
+    return facts_of(metric).square;
+}
+
+typedef struct {
+    const AdabcoBody *box;
+    const double *x, *sizes;
+} Corner;
+
+/* The largest ratio of a coordinate's size to its distance from the nearer limit. */
+ADABCO_KERNEL static double steepest_rate(const void *arguments, size_t range, size_t first,
+                                          size_t count) {
+    (void)range;
+    const Corner *corner = arguments;
+    const size_t at = corner->box->uniform ? 0 : first; /* equal limits stay in cache */
+    const double *lower = corner->box->lower + at, *upper = corner->box->upper + at;
+    const double *x = corner->x + first, *sizes = corner->sizes + first;
+    double steepest = 0;
+#pragma omp simd reduction(max : steepest)
+    for (size_t i = 0; i < count; i++) {
+        const double above = upper[i] - x[i], below = x[i] - lower[i];
+        const double rate = sizes[i] / fabs(above < below ? above : below);
+        steepest = rate > steepest ? rate : steepest;
+    }
+    return steepest;
+}
+
+static double corner_chord(const AdabcoBody *box, const double *x, DrawFacts facts) {
+    double rates[ADABCO_MOST_RANGES];
+    const size_t ranges =
+        adabco_parallel_for(box->dim, steepest_rate, &(Corner){box, x, facts.sizes}, rates);
+    for (size_t k = 1; k < ranges; k++) {
+        rates[0] = fmax(rates[0], rates[k]);
+    }
+    return 1 / (facts.unit * rates[0]);
+}
+
+double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x) {
+    const AdabcoBody *body = context->body;
+    const DrawFacts facts = facts_of(metric);
+    if (facts.sizes && body->lower) {
+        return corner_chord(body, x, facts);
+    }
+    if (facts.axis == x && body->shape == ADABCO_ELLIPSOID && body->radius > 0) {
+        return sphere_exit(facts.square, fabs(facts.along),
+                           body->radius * body->radius - facts.axis_square);
+    }
+    double forward = 0, backward = 0;
+    adabco_body_chords(context, x, adabco_metric_direction(metric), &forward, &backward);
+    return fmin(forward, backward);
+}
