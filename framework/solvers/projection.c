@@ -7,6 +7,7 @@
 #include "core/sizes.h"
 #include "solvers/active_set.h"
 #include "solvers/interior.h"
+#include "solvers/sparse_projection.h"
 
 #include <adabco/kernel.h>
 #include <string.h>
@@ -23,6 +24,7 @@ static const double DEPENDENCE = 1e-11;
 
 struct Projection {
     const Polytope *polytope;
+    SparseProjection *dual; /* NULL, or it takes the place of the active set */
     ActiveSet set;
     double *target, *x;
     double *normal, *rest, *along, *exchange;
@@ -38,7 +40,9 @@ AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
                                Projection **projection) {
     const Region *region = &polytope->region;
     const size_t dim = region->dim;
-    const size_t capacity = smaller(dim - hull_codimension(region->hull), MOST_STORED / dim);
+    const bool by_dual = sparse_projection_applies(polytope);
+    const size_t capacity =
+        by_dual ? 0 : smaller(dim - hull_codimension(region->hull), MOST_STORED / dim);
     Projection *self = *projection = adabco_allocate(context, 1, sizeof *self);
     ADABCO_TRY(adabco_allocated(context));
     *self = (Projection){.polytope = polytope,
@@ -49,6 +53,7 @@ AdabcoStatus projection_create(AdabcoContext *context, const Polytope *polytope,
                          .along = adabco_doubles(context, capacity),
                          .exchange = adabco_doubles(context, capacity)};
     self->inner_radius = polytope_inner_radius(polytope);
+    ADABCO_TRY(by_dual ? sparse_projection_create(context, polytope, &self->dual) : ADABCO_OK);
     return active_set_create(context, dim, capacity, &self->set);
 }
 
@@ -56,6 +61,9 @@ void projection_visit(void *projection, AdabcoSnapshot *snapshot) {
     Projection *self = projection;
     active_set_visit(&self->set, snapshot);
     ADABCO_KEEP(snapshot, self->kept);
+    if (self->dual) {
+        sparse_projection_visit(self->dual, snapshot);
+    }
 }
 
 static double distance_of(const Polytope *polytope, size_t facet) {
@@ -191,6 +199,11 @@ static bool solve(const AdabcoContext *context, Projection *self, double *gauge)
         *gauge = size / self->inner_radius; /* an upper bound is enough */
         return true;
     }
+    if (self->dual) {
+        memcpy(self->x, self->target, dim * sizeof(double));
+        *gauge = polytope_offset_gauge(context, polytope, self->x);
+        return *gauge <= 1 || sparse_projection_solve(self->dual, self->target, self->x);
+    }
     self->tolerance = TOLERANCE * size;
     restart(polytope, self);
     double work = 0;
@@ -273,7 +286,7 @@ AdabcoStatus projection_apply(AdabcoContext *context, Projection *self, double s
     } else if (self->set.count == 0 && gauge <= 1 && !polytope->region.hull) {
         return ADABCO_OK;
     }
-    if (solved || !polytope->sparse) {
+    if (!polytope->sparse || (solved && !self->dual)) {
         hull_flatten(polytope->region.hull, dim, self->x);
     }
     if (solved && polytope->sparse) { /* its thinnest slacks may feel the rounding of that */
