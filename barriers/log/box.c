@@ -112,12 +112,14 @@ static AdabcoStatus value(AdabcoContext *context, void *state, double *result) {
     return ADABCO_OK;
 }
 
-static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result) {
+ADABCO_KERNEL static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result) {
     const double *x = ((const LogBox *)state)->x;
     const AdabcoBody *body = context->body;
-    for (size_t i = 0; i < body->dim; i++) {
-        const double sum = body->lower[i] + body->upper[i];
-        result[i] = (2 * x[i] - sum) / ((x[i] - body->lower[i]) * (body->upper[i] - x[i]));
+    const double *lower = body->lower, *upper = body->upper;
+    const size_t dim = body->dim;
+#pragma omp simd
+    for (size_t i = 0; i < dim; i++) {
+        result[i] = (2 * x[i] - (lower[i] + upper[i])) / ((x[i] - lower[i]) * (upper[i] - x[i]));
     }
     return ADABCO_OK;
 }

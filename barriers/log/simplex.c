@@ -44,9 +44,11 @@ static AdabcoStatus value(AdabcoContext *context, void *state, double *result) {
     return ADABCO_OK;
 }
 
-static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result) {
+ADABCO_KERNEL static AdabcoStatus gradient(AdabcoContext *context, void *state, double *result) {
     const double *x = ((const LogSimplex *)state)->x;
-    for (size_t i = 0; i < context->body->dim; i++) {
+    const size_t dim = context->body->dim;
+#pragma omp simd
+    for (size_t i = 0; i < dim; i++) {
         result[i] = -1 / x[i];
     }
     return ADABCO_OK;

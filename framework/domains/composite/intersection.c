@@ -1,6 +1,7 @@
 /* The points that several bodies have in common. Its chords are the parts' shortest, and the
  * framework derives most else from the sum of their barriers. */
 #include "domains/composite/interior_point.h"
+#include "domains/composite/intersection_projection.h"
 #include "domains/composite/parts.h"
 #include "domains/derived/derived.h"
 #include "domains/keys.h"
@@ -64,7 +65,10 @@ static const AdabcoBodyOperations operations = {.chord = composite_chord,
                                                 .range = range,
                                                 .extent = extent,
                                                 .farthest = farthest,
-                                                .farthest_l1 = farthest_l1};
+                                                .farthest_l1 = farthest_l1,
+                                                .project = intersection_project,
+                                                .start_projector = composite_start_projector,
+                                                .visit_projector = composite_visit_projector};
 
 /* Gives the first part whose dimension is not `dim`, or their number. */
 static AdabcoStatus measure_parts(AdabcoContext *context, const Composite *self, size_t dim,
@@ -113,6 +117,7 @@ static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_
 static AdabcoStatus create(AdabcoContext *context, void *state, AdabcoBody *body) {
     body->intersects = true;
     body->operations = &operations;
+    ((Composite *)state)->points = adabco_doubles(context, 2 * body->dim);
     ADABCO_TRY(composite_build(context, state, body));
     for (const AdabcoPart *part = body->parts; part < parts_end(body) && !body->objective; part++) {
         body->objective = part->body->objective;

@@ -73,3 +73,21 @@ void composite_chords(const AdabcoContext *context, const double *x, const doubl
         *backward = shorter(*backward, behind);
     }
 }
+
+AdabcoStatus composite_start_projector(AdabcoContext *context, AdabcoProjector *projector) {
+    const AdabcoBody *body = context->body;
+    AdabcoProjector **own =
+        adabco_allocate(context, body->part_count + 1, sizeof(AdabcoProjector *));
+    ADABCO_TRY(adabco_allocated(context));
+    projector->state = own;
+    for (size_t k = 0; k < body->part_count; k++) {
+        TRY_ON_PART(&body->parts[k], adabco_projector_create(context, &own[k]));
+    }
+    return ADABCO_OK;
+}
+
+void composite_visit_projector(void *state, AdabcoSnapshot *snapshot) {
+    for (AdabcoProjector *const *own = state; *own; own++) {
+        adabco_projector_visit(*own, snapshot);
+    }
+}

@@ -10,6 +10,7 @@ typedef struct {
     AdabcoDomains parts;
     Extent extent;
     uint32_t *indices; /* work space of a product */
+    double *points;    /* and of an intersection: two of them */
 } Composite;
 
 #define PARTS_PARAMETER(help)                                                                      \
@@ -27,6 +28,10 @@ AdabcoStatus composite_build(AdabcoContext *context, Composite *self, AdabcoBody
 double composite_chord(const AdabcoContext *context, const double *x, const double *direction);
 void composite_chords(const AdabcoContext *context, const double *x, const double *direction,
                       double *forward, double *backward);
+
+/* The projector's state is a projector for each part, and then NULL. */
+AdabcoStatus composite_start_projector(AdabcoContext *context, AdabcoProjector *projector);
+void composite_visit_projector(void *state, AdabcoSnapshot *snapshot);
 
 /* ADABCO_TRY, with a part's body selected during the call. */
 #define TRY_ON_PART(part, call)                                                                    \

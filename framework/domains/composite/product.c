@@ -113,19 +113,6 @@ static AdabcoStatus diameter(AdabcoContext *context, double *length) {
     return ADABCO_OK;
 }
 
-/* The state is a projector for each part, and then NULL. */
-static AdabcoStatus start_projector(AdabcoContext *context, AdabcoProjector *projector) {
-    const AdabcoBody *body = context->body;
-    AdabcoProjector **own =
-        adabco_allocate(context, body->part_count + 1, sizeof(AdabcoProjector *));
-    ADABCO_TRY(adabco_allocated(context));
-    projector->state = own;
-    for (size_t k = 0; k < body->part_count; k++) {
-        TRY_ON_PART(&body->parts[k], adabco_projector_create(context, &own[k]));
-    }
-    return ADABCO_OK;
-}
-
 static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
                             double *x) {
     AdabcoProjector *const *own = projector->state;
@@ -134,12 +121,6 @@ static AdabcoStatus project(AdabcoContext *context, AdabcoProjector *projector, 
             adabco_project(context, own[k], shrink, x + context->body->parts[k].coordinates.first));
     }
     return ADABCO_OK;
-}
-
-static void visit_projector(void *state, AdabcoSnapshot *snapshot) {
-    for (AdabcoProjector *const *own = state; *own; own++) {
-        adabco_projector_visit(*own, snapshot);
-    }
 }
 
 static const AdabcoBodyOperations operations = {.gauge = gauge,
@@ -153,8 +134,8 @@ static const AdabcoBodyOperations operations = {.gauge = gauge,
                                                 .inner_radius = inner_radius,
                                                 .diameter = diameter,
                                                 .project = project,
-                                                .start_projector = start_projector,
-                                                .visit_projector = visit_projector};
+                                                .start_projector = composite_start_projector,
+                                                .visit_projector = composite_visit_projector};
 
 static AdabcoStatus measure(AdabcoContext *context, void *state, size_t default_dim,
                             AdabcoDomainSize *size) {

@@ -4,6 +4,7 @@
 #include "linalg/coordinates.h"
 #include "linalg/matrix.h"
 
+#include <adabco/kernel.h>
 #include <string.h>
 
 /* Whether all the blocks within a matrix are structured. Adds up their ranks. */
@@ -31,16 +32,32 @@ static size_t final_index(const Placement *placement, size_t index) {
     return index;
 }
 
+/* Whether the block's coordinates follow one another in the whole. */
+static bool is_consecutive(const Placement *placement) {
+    return !placement || (!placement->coordinates.indices && is_consecutive(placement->outer));
+}
+
+ADABCO_KERNEL static void add_diagonal(const AdabcoMatrix *matrix, size_t first, size_t count,
+                                       double *restrict sums) {
+    const double scale = matrix->scale, identity = matrix->identity, *diagonal = matrix->diagonal;
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += scale * (identity + (diagonal ? diagonal[first + i] : 0));
+    }
+}
+
 static void merge(const MergedBlocks *merged, AdabcoMatrix matrix, const Placement *placement,
                   size_t *rank) {
     const size_t count = placement->coordinates.count, dim = merged->dim;
-    for (size_t i = 0; (matrix.identity != 0 || matrix.diagonal) && i < count; i++) {
-        merged->diagonal[final_index(placement, i)] += matrix_diagonal_part(&matrix, i);
+    const size_t run = is_consecutive(placement) ? count : 1;
+    for (size_t i = 0; (matrix.identity != 0 || matrix.diagonal) && i < count; i += run) {
+        add_diagonal(&matrix, i, run, merged->diagonal + final_index(placement, i));
     }
     for (size_t k = 0; k < matrix.rank; k++) {
-        double *vector = memset(merged->vectors + *rank * dim, 0, dim * sizeof *vector);
-        for (size_t i = 0; i < count; i++) {
-            vector[final_index(placement, i)] = matrix.vectors[k * count + i];
+        double *vector = merged->vectors + *rank * dim;
+        memset(vector, 0, (count < dim ? dim : 0) * sizeof *vector);
+        for (size_t i = 0; i < count; i += run) {
+            memcpy(vector + final_index(placement, i), matrix.vectors + k * count + i,
+                   run * sizeof *vector);
         }
         merged->weights[(*rank)++] = matrix.scale * matrix.weights[k];
     }
