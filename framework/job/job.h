@@ -39,6 +39,9 @@ AdabcoStatus job_section_text(AdabcoContext *context, const AdabcoJob *job, cons
 /* The built-in modules and the job's plugins, which are loaded at the first call. */
 AdabcoStatus job_registry(AdabcoContext *context, AdabcoJob *job, Registry **registry);
 
+/* The one that the job's runs share. */
+struct AdabcoDataCache *job_data_cache(const AdabcoJob *job);
+
 /* Adds a plugin to those that the job names. */
 AdabcoStatus job_add_plugin(AdabcoContext *context, AdabcoJob *job, const char *path);
 

@@ -16,6 +16,8 @@ AdabcoJob *adabco_job_create(void) {
     if (job) {
         job->memory = context_open(NULL);
         job->plugins = &job->own_plugins;
+        job->own_data_cache.memory = context_open(NULL);
+        job->data_cache = &job->own_data_cache;
     }
     return job;
 }
@@ -23,6 +25,7 @@ AdabcoJob *adabco_job_create(void) {
 void adabco_job_destroy(AdabcoJob *job) {
     if (job) {
         plugins_unload(&job->own_plugins);
+        context_close(&job->own_data_cache.memory);
         context_close(&job->memory);
         free(job);
     }
@@ -122,6 +125,10 @@ AdabcoStatus job_put_count(AdabcoContext *context, AdabcoJob *job, const char *n
                          .text = context_format(&job->memory, "%" PRIu64, count)};
     ADABCO_TRY(context_report(&job->memory, adabco_allocated(&job->memory), &context->error));
     return keys_put(context, &job->given, (Key){.section = "", .name = name, .value = value});
+}
+
+struct AdabcoDataCache *job_data_cache(const AdabcoJob *job) {
+    return job->data_cache;
 }
 
 const char *job_file(const AdabcoJob *job) {

@@ -2,6 +2,7 @@
 #ifndef JOB_KEYS_H
 #define JOB_KEYS_H
 
+#include "io/tables/cache.h"
 #include "job/job.h"
 #include "job/plugins.h"
 
@@ -26,6 +27,8 @@ struct AdabcoJob {
     Value plugin_names;   /* a list */
     Plugins *plugins;     /* `own_plugins`, or those of the job that this run was selected from */
     Plugins own_plugins;
+    DataCache *data_cache; /* likewise */
+    DataCache own_data_cache;
     int level;        /* of a part's job, the lists of parts that it is within */
     const char *file; /* that it was last read from, or NULL */
     bool verbatim;    /* its values come from stored jobs, so writing it needs no module */

@@ -176,6 +176,7 @@ static AdabcoStatus fill_run(AdabcoContext *context, AdabcoJob *job, uint64_t in
         return adabco_reject(context, "the job has no run %" PRIu64, index);
     }
     run->plugins = job->plugins;
+    run->data_cache = job->data_cache;
     run->plugin_names = job->plugin_names;
     run->given.count = job->given.count;
     memcpy(run->given.keys, job->given.keys, job->given.count * sizeof(Key));

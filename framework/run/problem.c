@@ -113,6 +113,7 @@ AdabcoStatus problem_open(Problem *problem, AdabcoJob *job, AdabcoGroup *group, 
         return adabco_reject(context, "%s", group->unlike.message);
     }
     context->job = job;
+    context->data_cache = job_data_cache(job);
     Settings *settings = &problem->settings;
     settings_sections(settings, problem->sections);
     for (size_t k = 0; k < SETTINGS_SECTIONS; k++) {

@@ -3,7 +3,8 @@
 import h5py
 import numpy as np
 import pytest
-from harness import SHARED, needs_shared
+import yaml
+from harness import SHARED, adabco, needs_shared
 from single_runs import comparator_total, play, refusal
 from scipy import sparse
 from scipy.optimize import linprog, minimize
@@ -183,3 +184,27 @@ def test_prices_that_are_called_ratios_are_questioned(tmp_path):
     insisted = {**loss, "values": "wandering-relatives"}
     run = play(tmp_path, loss=insisted, algorithm={"kind": "center"})
     assert run["cumulative_loss"][-1] == pytest.approx(-np.log(prices.mean(1)).sum())
+
+
+def test_runs_that_share_a_file_each_read_it_in_their_own_way(tmp_path):
+    """The job parses each file once for each way of reading it. Playing the centre of [1, 3]^n
+    loses twice the sum of a row."""
+    tables = {name: np.random.default_rng(k).normal(size=(40, 3)) for k, name in enumerate("pq")}
+    for name, table in tables.items():
+        write_csv(tmp_path / f"{name}.csv", table, "a,b,c")
+    swept = {
+        "loss.file": ["p.csv", "q.csv"],
+        "loss.ignore": ["a", "c"],
+        "loss.shuffle": [True, False],
+    }
+    job = {"domain": {"lower": 1, "upper": 3}, "loss": {"kind": "linear"}, "algorithm": "center"}
+    (tmp_path / "job.yaml").write_text(yaml.safe_dump({**job, "replicates": 2, "sweep": swept}))
+    adabco("run", "job.yaml", "record.every=1", "-o", "out.h5", cwd=tmp_path)
+    with h5py.File(tmp_path / "out.h5") as archive:
+        assert len(archive["runs"]) == 16
+        for run in archive["runs"].values():
+            loss = yaml.safe_load(run.attrs["job"])["loss"]
+            kept = [k for k, name in enumerate("abc") if name not in loss["ignore"]["words"]]
+            expected = 2 * tables[loss["file"][-5]][:, kept].sum(1)
+            order = np.sort if loss["shuffle"] else np.asarray
+            assert order(run["loss"][:]) == pytest.approx(order(expected))

@@ -21,8 +21,9 @@ typedef struct {
     int rank, ranks;     /* this process's place among those that share the run */
 
     /* The rest belongs to the framework. */
-    AdabcoGroup *group;    /* NULL for a process that works alone */
-    struct AdabcoJob *job; /* names the modules; NULL outside a run */
+    AdabcoGroup *group;                 /* NULL for a process that works alone */
+    struct AdabcoJob *job;              /* names the modules; NULL outside a run */
+    struct AdabcoDataCache *data_cache; /* the job's, or NULL */
     struct AdabcoAllocation *allocations;
     size_t allocated_bytes;
     bool out_of_memory;

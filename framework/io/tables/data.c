@@ -3,6 +3,7 @@
 #include "core/number.h"
 #include "io/file.h"
 #include "io/hdf5_input.h"
+#include "io/tables/cache.h"
 #include "io/tables/readers.h"
 
 #include <stdarg.h>
@@ -152,11 +153,19 @@ AdabcoStatus adabco_data_read(AdabcoContext *context, const AdabcoDataSource *so
         ADABCO_TRY(check_text_keys(context, source));
         return read_hdf5(context, source, data);
     }
+    const uint64_t key = data_cache_key(context, source);
+    ADABCO_TRY(data_cache_find(context, key, data));
+    if (data->rows > 0) {
+        return ADABCO_OK;
+    }
     char *text = NULL;
     size_t length = 0;
     ADABCO_TRY(file_load_text(context, "loss.file", source->file, &text, &length));
     const AdabcoStatus status = adabco_data_parse(context, source, text, length, data);
     adabco_release(context, text);
+    if (status == ADABCO_OK) {
+        data_cache_add(context, key, data);
+    }
     return status;
 }
 
