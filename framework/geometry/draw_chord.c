@@ -1,4 +1,5 @@
 /* The length of a draw and the body's chord along it, with as few passes over it as possible. */
+#include "domains/derived/derived.h"
 #include "domains/ellipsoid.h"
 #include "geometry/metric.h"
 
@@ -55,6 +56,9 @@ double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, c
     if (facts.axis == x && body->shape == ADABCO_ELLIPSOID && body->radius > 0) {
         return sphere_exit(facts.square, fabs(facts.along),
                            body->radius * body->radius - facts.axis_square);
+    }
+    if (!body->operations->chord && !body->operations->chords) {
+        return derived_rough_chord(context, x, adabco_metric_direction(metric));
     }
     double forward = 0, backward = 0;
     adabco_body_chords(context, x, adabco_metric_direction(metric), &forward, &backward);

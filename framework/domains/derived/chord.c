@@ -4,7 +4,7 @@
 
 enum { MOST_TRIALS = 2500 }; /* enough to cross every exponent of a double, and then to bisect */
 
-static const double TOLERANCE = 1e-13;
+static const double TOLERANCE = 1e-13, ROUGH_TOLERANCE = 2.5e-3;
 
 typedef struct {
     Body *body;
@@ -40,7 +40,9 @@ static double predicted_rest(const Search *search) {
                : NAN;
 }
 
-double derived_chord(const AdabcoContext *context, const double *x, const double *direction) {
+/* A step that is inside, and within twice the share `tolerance` of the longest. */
+static double search_chord(const AdabcoContext *context, const double *x, const double *direction,
+                           double tolerance) {
     Body *body = body_of(context);
     const size_t dim = body->body.dim;
     const double length = adabco_norm(dim, direction);
@@ -51,7 +53,7 @@ double derived_chord(const AdabcoContext *context, const double *x, const double
     double step = body->scale / length;
     for (int trials = 0; trials < MOST_TRIALS && isfinite(step); trials++) {
         const double rest = try_step(&search, step) ? predicted_rest(&search) : NAN;
-        const double resolution = TOLERANCE * search.inside;
+        const double resolution = tolerance * search.inside;
         if (search.outside - search.inside <= 2 * resolution ||
             search.outside * length < 1e-30 * body->scale) {
             break;
@@ -66,6 +68,17 @@ double derived_chord(const AdabcoContext *context, const double *x, const double
         }
     }
     return search.inside;
+}
+
+double derived_chord(const AdabcoContext *context, const double *x, const double *direction) {
+    return search_chord(context, x, direction, TOLERANCE);
+}
+
+double derived_rough_chord(const AdabcoContext *context, const double *x, const double *direction) {
+    double *opposite = body_of(context)->work;
+    adabco_scale(context->body->dim, -1, direction, opposite);
+    const double forward = search_chord(context, x, direction, ROUGH_TOLERANCE);
+    return fmin(forward, search_chord(context, x, opposite, ROUGH_TOLERANCE));
 }
 
 void derived_chords(const AdabcoContext *context, const double *x, const double *direction,

@@ -45,6 +45,10 @@ double derived_chord(const AdabcoContext *context, const double *x, const double
 void derived_chords(const AdabcoContext *context, const double *x, const double *direction,
                     double *forward, double *backward);
 
+/* The shorter of those two, less at most 0.5%, for a third of the work. It is the same for the
+ * opposite direction. */
+double derived_rough_chord(const AdabcoContext *context, const double *x, const double *direction);
+
 /* central_path.c. The tolerance is relative to the body's width in that direction. */
 AdabcoStatus derived_support_within(AdabcoContext *context, const double *direction,
                                     double tolerance, double *bound, double *point);

@@ -81,7 +81,8 @@ void adabco_metric_step(AdabcoMetric *metric, const double *x, double delta, dou
 double adabco_metric_known_square(AdabcoMetric *metric);
 
 /* The largest t with both x + t F u and x - t F u in K, for x in K. It is the same for u and -u, so
- * a radius that depends on it leaves the estimate unbiased for linear and quadratic losses. */
+ * a radius that depends on it leaves the estimate unbiased for linear and quadratic losses. On a
+ * body that has no formula for its chords, it may be 0.5% less. */
 double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x);
 
 /* Replaces x, which may be anywhere, by the w that minimises (w - x)' A (w - x) over
