@@ -7,6 +7,9 @@ static const double TOLERANCE = 1e-7;
 /* Above this decrement a step needs a fresh Hessian and a line search. */
 static const double FAR = 0.6;
 
+/* With long moves, the first step tries the old Hessian up to this one. */
+static const double FIRST_FAR = 2;
+
 /* Below this decrement, a few true Newton steps would reach the tolerance but for rounding. */
 static const double ROUNDING_ZONE = 1e-2;
 
@@ -270,7 +273,8 @@ static AdabcoStatus newton(AdabcoContext *context, Objective *objective, double 
         if (objective->decrement <= TOLERANCE || objective->decrement <= tolerance) {
             return ADABCO_OK;
         }
-        const bool fresh = !(objective->decrement <= fmin(FAR, enough * previous));
+        const double far = steps == 0 && objective->long_moves ? FIRST_FAR : FAR;
+        const bool fresh = !(objective->decrement <= fmin(far, enough * previous));
         if (fresh &&
             ((objective->decrement < ROUNDING_ZONE && final_factors == MOST_FINAL_FACTORS) ||
              (objective->decrement < FAR && near_factors >= MOST_NEAR_FACTORS))) {

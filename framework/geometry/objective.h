@@ -34,6 +34,8 @@ typedef struct {
     double decrement;   /* Newton's, where the latest solve stopped */
     bool at_resolution; /* rounding stopped that solve short of its tolerance */
 
+    bool long_moves; /* a solve often starts far away, and a factor costs many steps */
+
     uint64_t redraws; /* of a sampled barrier */
 
     AdabcoMatrix zero; /* copying it is quicker than clearing a matrix, which shows in a round */

@@ -46,6 +46,10 @@ AdabcoStatus reuse_create(AdabcoContext *context, Objective *objective, double d
         objective->curvature.form <= CURVATURE_FIXED) {
         ADABCO_TRY(tracker_create(context, &self->anchor, &self->tracker));
     }
+    /* A chord keeps the plays inside whatever the factor, and Newton's method bears an older one
+     * than the tracker does. */
+    objective->long_moves = uses_chord && !self->tracker && !objective->barrier->traits.approximate;
+    self->metric_limit = objective->long_moves ? pow(drift, 4) : drift * drift;
     if (self->tracker && uses_chord && can_refresh(objective->metric->factor, options)) {
         ADABCO_TRY(refresh_create(context, &self->anchor, &self->refresh));
         self->pacing = pacing_start(drift);
@@ -101,7 +105,7 @@ AdabcoStatus reuse_prepare(AdabcoContext *context, Reuse *reuse, double eta, dou
     if (serves) {
         serves = reuse->refresh ? pacing_follow(context, &reuse->pacing, reuse->refresh,
                                                 &reuse->anchor, reuse->objective, eta)
-                                : is_within(reuse, eta, reuse->drift * reuse->drift);
+                                : is_within(reuse, eta, reuse->metric_limit);
     }
     if (!serves) {
         ADABCO_TRY(renew(context, reuse, eta));

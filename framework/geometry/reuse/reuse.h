@@ -13,6 +13,7 @@ typedef struct {
     Pacing pacing;    /* of `refresh` */
 
     double drift;
+    double metric_limit;                 /* on anchor_drift, where there is no `refresh` */
     double curvature_limit, shift_limit; /* on anchor_curvature_drift */
     double largest_error;                /* of the tracker */
     double solved_scale;                 /* of the curvature, at the latest solve */
