@@ -72,14 +72,25 @@ static AdabcoStatus ask(AdabcoContext *context, void *state, uint64_t round,
     return ADABCO_OK;
 }
 
-static AdabcoStatus step_diagonally(AdabcoContext *context, Adagrad *self, double eta) {
-    double most = 0;
-    for (size_t i = 0; i < self->dim; i++) {
-        self->squares[i] += self->gradient[i] * self->gradient[i];
-        self->weights[i] = self->shares[i] > 0 ? sqrt(self->squares[i]) / self->shares[i] : 0;
-        self->x[i] -= self->weights[i] > 0 ? eta * self->gradient[i] / self->weights[i] : 0;
-        most = greater(most, self->weights[i]);
+/* Returns the largest weight. */
+ADABCO_KERNEL static double move_coordinates(const Adagrad *self, double eta) {
+    const double *gradient = self->gradient, *shares = self->shares;
+    double *squares = self->squares, *weights = self->weights, *x = self->x, most = 0;
+    const size_t dim = self->dim;
+#pragma omp simd reduction(max : most)
+    for (size_t i = 0; i < dim; i++) {
+        squares[i] += gradient[i] * gradient[i];
+        const double ratio = sqrt(squares[i]) / shares[i], weight = shares[i] > 0 ? ratio : 0;
+        const double move = eta * gradient[i] / weight;
+        x[i] -= weight > 0 ? move : 0;
+        weights[i] = weight;
+        most = weight > most ? weight : most;
     }
+    return most;
+}
+
+static AdabcoStatus step_diagonally(AdabcoContext *context, Adagrad *self, double eta) {
+    const double most = move_coordinates(self, eta);
     if (context->body->lower || most == 0) { /* on a box, every diagonal norm clips */
         return adabco_project(context, self->projector, 1, self->x);
     }

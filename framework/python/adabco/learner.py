@@ -98,7 +98,10 @@ class Learner:
                 memmove(y, query.y, 8 * dim)
                 return y
             if query.second_y:
-                return np.stack([read(query.y, dim), read(query.second_y, dim)])
+                pair = empty((2, dim))
+                memmove(pair, query.y, 8 * dim)
+                memmove(pair[1], query.second_y, 8 * dim)
+                return pair
             return read(query.y, query.count * dim).reshape(-1, dim)
 
     def _begin(self) -> None:

@@ -57,7 +57,7 @@ def array(name: str, given: ArrayLike, *shape: int) -> Array:
         raise ValueError(f"{name} has a masked value")
     if values.shape != shape:
         raise ValueError(f"{name} has the shape {values.shape}, and must have {shape}")
-    if not np.isfinite(values).all():
+    if np.count_nonzero(np.isfinite(values)) < values.size:  # quicker than `all` on a few
         raise ValueError(f"{name} {'has' if shape else 'is'} {non_finite(values)}")
     return values
 
