@@ -46,8 +46,8 @@ foreach(suite ${suites})
   endif()
 endforeach()
 
-# plugins/*.c become tests/plugins/*.so.
-file(GLOB plugin_sources CONFIGURE_DEPENDS plugins/*.c)
+# plugins/*.c become tests/plugins/*.so, as does the example that the benchmark times.
+file(GLOB plugin_sources CONFIGURE_DEPENDS plugins/*.c ../barriers/examples/lp_ball.c)
 foreach(source ${plugin_sources})
   get_filename_component(name ${source} NAME_WE)
   add_library(plugin_${name} MODULE ${source})
@@ -57,10 +57,13 @@ foreach(source ${plugin_sources})
   set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
                                                   LIBRARY_OUTPUT_DIRECTORY plugins)
 endforeach()
+target_compile_options(plugin_lp_ball PRIVATE -Wno-unused-parameter -Wno-missing-field-initializers)
 
-add_executable(ask_tell bench/ask_tell.c)
-target_include_directories(ask_tell PRIVATE ${PROJECT_SOURCE_DIR}/framework/include)
-target_link_libraries(ask_tell PRIVATE adabco_library m)
+foreach(name ask_tell whole_job)
+  add_executable(${name} bench/${name}.c)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/framework/include)
+  target_link_libraries(${name} PRIVATE adabco_library m)
+endforeach()
 
 option(ADABCO_FUZZ "Build the libFuzzer program, as tests/fuzz/run does" OFF)
 if(ADABCO_FUZZ)

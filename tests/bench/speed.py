@@ -3,35 +3,42 @@
 
     tests/bench/speed.py [PART ...]
 
-Parts: machine structured barriers dense textbook ranks threads overhead grid release. Each ratio
-compares timings taken in this run. adabco's are of the whole process, divided by the rounds.
+Parts: machine structured barriers dense textbook ranks threads overhead grid feature_rounds
+feature_jobs release. Each ratio compares timings taken in this run. adabco's are of the whole
+process, divided by the rounds.
 
 `release` compares this build with the command whose path is in ADABCO_OTHER. ADABCO_TRIAL=1 makes
-structured, dense, ranks, threads and release tiny, to check that they run.
+structured, dense, ranks, threads, the features and release tiny, to check that they run.
 """
 import os
 import sys
+from typing import Callable
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads it
 
-import h5py  # noqa: E402
 import plain  # noqa: E402
+from feature_jobs import feature_jobs  # noqa: E402
+from feature_rounds import feature_rounds  # noqa: E402
 from grid import data_file, grid  # noqa: E402
 from release import release  # noqa: E402
-from timing import ARCHIVE, BUILD, SCRATCH, duration, execute, heading, row, run, size  # noqa: E402
+from timing import (  # noqa: E402
+    ARCHIVE,
+    BUILD,
+    SCRATCH,
+    duration,
+    execute,
+    heading,
+    relative_regret,
+    row,
+    run,
+    size,
+)
 
 SMOOTH = "algorithm.kind=adabco-smooth"
 
 
 def polytope(n: int) -> str:
     return f"domain.kind=random-polytope domain.dim={n} domain.facets={3 * n}"
-
-
-def relative_regret() -> str:
-    """The latest run's regret, as a share of that of standing still."""
-    with h5py.File(ARCHIVE) as archive:
-        last = archive["runs/000000"]
-        return f"{last['regret'][-1] / last['standing_regret'][-1]:.3f}"
 
 
 def machine() -> None:
@@ -119,12 +126,13 @@ def textbook() -> None:
 def ranks() -> None:
     columns = "One", "Two", "Ratio", "MB a rank", "Regret / standing"
     heading("ranks", "Two ranks against one", "Work", *columns)
-    shared = f"{polytope(size(2000))} ranks_per_run=RANKS"
+    shared, rounds = f"{polytope(size(2000))} ranks_per_run=RANKS", f"rounds={size(20_000)}"
     works = {
+        "n = 2000, adabco-auto, linear, 20,000 rounds": f"{shared} loss.kind=linear {rounds}",
+        "n = 2000, adabco-auto, quadratic, 20,000 rounds": f"{shared} {rounds}",
+        "n = 2000, linear, set-up alone": f"{shared} loss.kind=linear rounds=1",
         "n = 2000, adabco-smooth, 3 rounds at drift 1": f"{shared} {SMOOTH} geometry.drift=1 "
         "rounds=3 loss.center=0.001",  # a default centre would cost two linear programs
-        "n = 2000, adabco-auto, linear, 5,000 rounds": f"{shared} loss.kind=linear "
-        f"rounds={size(5000)}",
         "a sweep of 8 runs": f"domain.dim=1000 rounds={size(100_000)} replicates=8 "
         "ranks_per_run=1",
     }
@@ -184,7 +192,9 @@ def overhead() -> None:
 
 
 def main() -> None:
+    parts: tuple[Callable[[], None], ...]
     parts = machine, structured, barriers, dense, textbook, ranks, threads, overhead, grid
+    parts += feature_rounds, feature_jobs
     by_name = {part.__name__: part for part in (*parts, release)}
     if not set(sys.argv[1:]) <= set(by_name):
         raise SystemExit(__doc__)

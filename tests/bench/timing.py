@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import h5py
+
 BUILD = Path(os.environ.get("ADABCO_BUILD", Path(__file__).resolve().parents[2] / "build"))
 SCRATCH = tempfile.TemporaryDirectory()
 ARCHIVE = Path(SCRATCH.name, "out.h5")
@@ -70,3 +72,10 @@ def row(*cells: object) -> None:
     if tables:
         with tables[-1].open("a", newline="") as file:
             csv.writer(file, lineterminator="\n").writerow(cells)
+
+
+def relative_regret() -> str:
+    """The latest run's regret, as a share of that of standing still."""
+    with h5py.File(ARCHIVE) as archive:
+        last = archive["runs/000000"]
+        return f"{last['regret'][-1] / last['standing_regret'][-1]:.3f}"
