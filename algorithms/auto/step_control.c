@@ -84,21 +84,15 @@ void step_control_restart(StepControl *control, AdabcoMirror *mirror) {
     control->kept.rate /= 2;
 }
 
-/* The dual point's move since the mark, along the path and along the way from the average. */
-typedef struct {
-    double path, average;
-} Alignment;
-
 typedef struct {
     const StepControl *control;
     const double *x, *sum;
     double decay, scale, weight;
-    double *along_average; /* for each range */
 } Advance;
 
-/* Returns the range's part along the path. */
-ADABCO_KERNEL static double advance_range(const void *arguments, size_t range, size_t first,
-                                          size_t count) {
+/* Returns the dual point's move since the mark, along the path and along the way from the average.
+ * It also carries the path, the average and the marks forward, all in one pass. */
+ADABCO_KERNEL static AdabcoPair advance_range(const void *arguments, size_t first, size_t count) {
     const Advance *pass = arguments;
     const StepControl *control = pass->control;
     const double *x = pass->x + first, *sum = pass->sum + first;
@@ -116,22 +110,7 @@ ADABCO_KERNEL static double advance_range(const void *arguments, size_t range, s
         marked_x[i] = x[i];
         marked_sum[i] = sum[i];
     }
-    pass->along_average[range] = along_average;
-    return along_path;
-}
-
-/* Also carries the path, the average and the marks forward, all in one pass. */
-static Alignment advance(const StepControl *control, const double *x, const double *sum,
-                         double decay, double scale, double weight) {
-    double paths[ADABCO_MOST_RANGES], averages[ADABCO_MOST_RANGES];
-    const Advance pass = {control, x, sum, decay, scale, weight, averages};
-    const size_t ranges = adabco_parallel_for(control->dim, advance_range, &pass, paths);
-    Alignment along = {paths[0], averages[0]};
-    for (size_t k = 1; k < ranges; k++) {
-        along.path += paths[k];
-        along.average += averages[k];
-    }
-    return along;
+    return (AdabcoPair){along_path, along_average};
 }
 
 bool step_control_review(StepControl *control, AdabcoMirror *mirror, const Step *step) {
@@ -144,15 +123,21 @@ bool step_control_review(StepControl *control, AdabcoMirror *mirror, const Step 
     const double length = sqrt(step->unit);
     const double span = AVERAGE_RATE * control->interval;
     const double weight = span / (control->kept.steps + span);
-    const Alignment along =
-        advance(control, adabco_mirror_minimizer(mirror), adabco_mirror_gradient_sum(mirror),
-                1 / (1 + forgotten), 1 / (step->move * length), weight);
+    const Advance pass = {control,
+                          adabco_mirror_minimizer(mirror),
+                          adabco_mirror_gradient_sum(mirror),
+                          1 / (1 + forgotten),
+                          1 / (step->move * length),
+                          weight};
+    const AdabcoPair along =
+        adabco_parallel_pair(control->dim, advance_range, &pass, ADABCO_JOIN_SUM);
+    const double along_path = along.first, along_average = along.second;
     control->kept.progress +=
-        weight * (along.average / control->kept.block_eta - control->kept.progress);
+        weight * (along_average / control->kept.block_eta - control->kept.progress);
 
     /* What has been learned lowers the best rate, in so far as V is noise: the share 1 - n a. */
     const double learned = step->trust * forgotten * (1 - control->n * rate);
-    const double change = GAIN * rate * along.path * length / step->move - learned;
+    const double change = GAIN * rate * along_path * length / step->move - learned;
     control->kept.rate =
         lesser(rate * exp(clamp(change, -LARGEST_CHANGE, LARGEST_CHANGE)), 1 / control->n);
     control->kept.block_steps = control->kept.block_eta = control->kept.block_rate = 0;

@@ -156,20 +156,37 @@ static bool solve_block(Block block, const AdabcoTilt *tilt, size_t first, doubl
     return false;
 }
 
-static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoTilt *tilt,
-                              double *x) {
-    for (size_t first = 0; first < context->body->dim; first += BLOCK) {
-        const Block block = block_at(context->body, state, first);
+typedef struct {
+    const AdabcoBody *body;
+    const State *state;
+    const AdabcoTilt *tilt;
+    double *x;
+} Tilted;
+
+/* Returns 1 if a block does not converge. */
+static double conjugate_range(const void *arguments, size_t range, size_t begin, size_t count) {
+    (void)range;
+    const Tilted *tilted = arguments;
+    const AdabcoTilt *tilt = tilted->tilt;
+    for (size_t first = begin; first < begin + count; first += BLOCK) {
+        const Block block = block_at(tilted->body, tilted->state, first);
         if (tilt->ridge == 0) {
-            map_block(block, tilt->step, tilt->pull + first, x + first);
-        } else if (!solve_block(block, tilt, first, x)) {
-            return adabco_fail(context, "the entropic barrier's leader did not converge");
+            map_block(block, tilt->step, tilt->pull + first, tilted->x + first);
+        } else if (!solve_block(block, tilt, first, tilted->x)) {
+            return 1;
         }
     }
-    return ADABCO_OK;
+    return 0;
 }
 
-/* The sum of u L(u) - log(sinh(u) / u). Factors are multiplied in eights to save logarithms. */
+static AdabcoStatus conjugate(AdabcoContext *context, void *state, const AdabcoTilt *tilt,
+                              double *x) {
+    const Tilted tilted = {context->body, state, tilt, x};
+    return adabco_parallel_sum(context->body->dim, conjugate_range, &tilted) > 0
+               ? adabco_fail(context, "the entropic barrier's leader did not converge")
+               : ADABCO_OK;
+}
+
 ADABCO_KERNEL static double value_block(Block block) {
     double factors[BLOCK];
     double sum = 0;

@@ -62,6 +62,33 @@ size_t adabco_parallel_for(size_t count, AdabcoRangeFunction *function, const vo
     return 1;
 }
 
+typedef struct {
+    AdabcoPairFunction *function;
+    const void *arguments;
+    double *seconds; /* for each range */
+} PairLoop;
+
+static double pair_range(const void *arguments, size_t range, size_t first, size_t count) {
+    const PairLoop *loop = arguments;
+    const AdabcoPair pair = loop->function(loop->arguments, first, count);
+    loop->seconds[range] = pair.second;
+    return pair.first;
+}
+
+AdabcoPair adabco_parallel_long_pair(size_t count, AdabcoPairFunction *function,
+                                     const void *arguments, AdabcoJoin join) {
+    double firsts[ADABCO_MOST_RANGES], seconds[ADABCO_MOST_RANGES];
+    const size_t ranges =
+        adabco_parallel_for(count, pair_range, &(PairLoop){function, arguments, seconds}, firsts);
+    AdabcoPair pair = {firsts[0], seconds[0]};
+    for (size_t k = 1; k < ranges; k++) {
+        pair = join == ADABCO_JOIN_SUM
+                   ? (AdabcoPair){pair.first + firsts[k], pair.second + seconds[k]}
+                   : (AdabcoPair){fmin(pair.first, firsts[k]), fmin(pair.second, seconds[k])};
+    }
+    return pair;
+}
+
 /* Each line of /proc/stat reads: cpuN user nice system idle iowait ... */
 static double idle_seconds(const cpu_set_t *allowed) {
     FILE *file = fopen("/proc/stat", "re");

@@ -172,11 +172,9 @@ static AdabcoStatus range(AdabcoContext *context, AdabcoSparseVector vector, dou
 typedef struct {
     const AdabcoBody *body;
     const double *x, *direction;
-    double *backwards; /* for each range */
 } Line;
 
-ADABCO_KERNEL static double range_chords(const void *arguments, size_t range, size_t first,
-                                         size_t count) {
+ADABCO_KERNEL static AdabcoPair range_chords(const void *arguments, size_t first, size_t count) {
     const Line *line = arguments;
     const size_t at = line->body->uniform ? 0 : first; /* equal limits stay in cache */
     const double *lower = line->body->lower + at, *upper = line->body->upper + at;
@@ -194,21 +192,16 @@ ADABCO_KERNEL static double range_chords(const void *arguments, size_t range, si
         ahead = along_limit < ahead ? along_limit : ahead;
         behind = against_limit < behind ? against_limit : behind;
     }
-    line->backwards[range] = behind;
-    return ahead;
+    return (AdabcoPair){ahead, behind};
 }
 
 static void chords(const AdabcoContext *context, const double *x, const double *direction,
                    double *forward, double *backward) {
-    double forwards[ADABCO_MOST_RANGES], backwards[ADABCO_MOST_RANGES];
-    const Line line = {context->body, x, direction, backwards};
-    const size_t ranges = adabco_parallel_for(context->body->dim, range_chords, &line, forwards);
-    for (size_t k = 1; k < ranges; k++) {
-        forwards[0] = fmin(forwards[0], forwards[k]);
-        backwards[0] = fmin(backwards[0], backwards[k]);
-    }
-    *forward = fmax(forwards[0], 0);
-    *backward = fmax(backwards[0], 0);
+    const Line line = {context->body, x, direction};
+    const AdabcoPair pair =
+        adabco_parallel_pair(context->body->dim, range_chords, &line, ADABCO_JOIN_LEAST);
+    *forward = fmax(pair.first, 0);
+    *backward = fmax(pair.second, 0);
 }
 
 static void project_weighted(const AdabcoBody *body, const double *weights, double *x) {

@@ -28,20 +28,31 @@ static double gauge(const AdabcoContext *context, const double *x) {
     return 1 - (double)dim * least(dim, 1, x);
 }
 
-ADABCO_KERNEL static void chords(const AdabcoContext *context, const double *x,
-                                 const double *direction, double *forward, double *backward) {
-    const size_t dim = context->body->dim;
+typedef struct {
+    const double *x, *direction;
+} Line;
+
+ADABCO_KERNEL static AdabcoPair range_chords(const void *arguments, size_t first, size_t count) {
+    const double *x = ((const Line *)arguments)->x + first;
+    const double *direction = ((const Line *)arguments)->direction + first;
     double ahead = INFINITY, behind = INFINITY;
 #pragma omp simd reduction(min : ahead, behind)
-    for (size_t i = 0; i < dim; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double step = x[i] / direction[i];
         const double along = direction[i] < 0 ? -step : INFINITY;
         const double against = direction[i] > 0 ? step : INFINITY;
         ahead = along < ahead ? along : ahead;
         behind = against < behind ? against : behind;
     }
-    *forward = fmax(ahead, 0);
-    *backward = fmax(behind, 0);
+    return (AdabcoPair){ahead, behind};
+}
+
+static void chords(const AdabcoContext *context, const double *x, const double *direction,
+                   double *forward, double *backward) {
+    const AdabcoPair pair = adabco_parallel_pair(context->body->dim, range_chords,
+                                                 &(Line){x, direction}, ADABCO_JOIN_LEAST);
+    *forward = fmax(pair.first, 0);
+    *backward = fmax(pair.second, 0);
 }
 
 static double chord(const AdabcoContext *context, const double *x, const double *direction) {

@@ -19,10 +19,8 @@ typedef struct {
     const double *x, *sizes;
 } Corner;
 
-/* The largest ratio of a coordinate's size to its distance from the nearer limit. */
-ADABCO_KERNEL static double steepest_rate(const void *arguments, size_t range, size_t first,
-                                          size_t count) {
-    (void)range;
+/* The least ratio of a coordinate's distance from its nearer limit to its size. */
+ADABCO_KERNEL static AdabcoPair longest_step(const void *arguments, size_t first, size_t count) {
     const Corner *corner = arguments;
     const size_t at = corner->box->uniform ? 0 : first; /* equal limits stay in cache */
     const double *lower = corner->box->lower + at, *upper = corner->box->upper + at;
@@ -34,24 +32,16 @@ ADABCO_KERNEL static double steepest_rate(const void *arguments, size_t range, s
         const double rate = sizes[i] / fabs(above < below ? above : below);
         steepest = rate > steepest ? rate : steepest;
     }
-    return steepest;
-}
-
-static double corner_chord(const AdabcoBody *box, const double *x, DrawFacts facts) {
-    double rates[ADABCO_MOST_RANGES];
-    const size_t ranges =
-        adabco_parallel_for(box->dim, steepest_rate, &(Corner){box, x, facts.sizes}, rates);
-    for (size_t k = 1; k < ranges; k++) {
-        rates[0] = fmax(rates[0], rates[k]);
-    }
-    return 1 / (facts.unit * rates[0]);
+    return (AdabcoPair){.first = 1 / steepest};
 }
 
 double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x) {
     const AdabcoBody *body = context->body;
     const DrawFacts facts = facts_of(metric);
     if (facts.sizes && body->lower) {
-        return corner_chord(body, x, facts);
+        const Corner corner = {body, x, facts.sizes};
+        return adabco_parallel_pair(body->dim, longest_step, &corner, ADABCO_JOIN_LEAST).first /
+               facts.unit;
     }
     if (facts.axis == x && body->shape == ADABCO_ELLIPSOID && body->radius > 0) {
         return sphere_exit(facts.square, fabs(facts.along),

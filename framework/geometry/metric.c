@@ -205,6 +205,16 @@ static void make_duals(const AdabcoContext *context, AdabcoMetric *metric) {
     }
 }
 
+/* A stream remembers its latest numbers, so each range takes a copy. */
+static double draw_entries(const void *arguments, size_t range, size_t first, size_t count) {
+    (void)range;
+    const AdabcoMetric *metric = arguments;
+    AdabcoRandom random = metric->random;
+    metric->factor->entries(&random, metric->kept.block_start * metric->factor->dim + first, count,
+                            metric->steps + first);
+    return 0;
+}
+
 /* It is always made whole: a product's last bits depend on its width. */
 AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
     Factor *factor = metric->factor;
@@ -217,8 +227,12 @@ AdabcoStatus metric_reload_block(AdabcoContext *context, AdabcoMetric *metric) {
     } else {
         factor->entries = entries_of(metric);
         factor->first_draw = metric->kept.block_start;
-        factor->entries(&metric->random, metric->kept.block_start * factor->dim,
-                        count * factor->dim, metric->steps);
+        if (factor->dim >= ADABCO_SHORTEST_SPLIT) {
+            adabco_parallel_sum(count * factor->dim, draw_entries, metric);
+        } else {
+            factor->entries(&metric->random, metric->kept.block_start * factor->dim,
+                            count * factor->dim, metric->steps);
+        }
         ADABCO_TRY(
             factor->operations->sample(context, factor, count, metric->steps, metric->duals));
     }

@@ -5,11 +5,15 @@ from single_runs import play
 
 DIM = 70_001
 
+BODIES = {kind: {"domain": {"kind": kind, "dim": DIM}} for kind in ("box", "ball", "simplex")}
+BODIES["entropic"] = {**BODIES["box"], "barrier": {"kind": "entropic"}}
+BODIES["product"] = {"domain": {"kind": "product", "parts": [{"kind": "ball", "dim": DIM}] * 2}}
 
-@pytest.mark.parametrize("kind", ["box", "ball", "simplex"])
+
+@pytest.mark.parametrize("body", BODIES)
 @pytest.mark.parametrize("algorithm", ["adabco-smooth", "adabco-auto"])
-def test_numbers_do_not_depend_on_the_count(tmp_path, kind, algorithm):
-    job = dict(domain={"kind": kind, "dim": DIM}, algorithm={"kind": algorithm}, rounds=12)
+def test_numbers_do_not_depend_on_the_count(tmp_path, body, algorithm):
+    job = dict(BODIES[body], algorithm={"kind": algorithm}, rounds=12)
     one, three = (
         play(tmp_path, loss={"kind": "quadratic"}, record={"every": 4}, threads=count, **job)
         for count in (1, 3)

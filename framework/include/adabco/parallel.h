@@ -39,6 +39,25 @@ static inline double adabco_parallel_sum(size_t count, AdabcoRangeFunction *func
     return sum;
 }
 
+/* The same for loops with two results, which are added over the ranges, or else the least is taken
+ * of each. */
+typedef struct {
+    double first, second;
+} AdabcoPair;
+
+typedef AdabcoPair AdabcoPairFunction(const void *arguments, size_t first, size_t count);
+typedef enum { ADABCO_JOIN_SUM, ADABCO_JOIN_LEAST } AdabcoJoin;
+
+AdabcoPair adabco_parallel_long_pair(size_t count, AdabcoPairFunction *function,
+                                     const void *arguments, AdabcoJoin join);
+
+static inline AdabcoPair adabco_parallel_pair(size_t count, AdabcoPairFunction *function,
+                                              const void *arguments, AdabcoJoin join) {
+    return count < ADABCO_SHORTEST_SPLIT
+               ? function(arguments, 0, count)
+               : adabco_parallel_long_pair(count, function, arguments, join);
+}
+
 ADABCO_END_C
 
 #endif

@@ -138,7 +138,6 @@ static double accumulate(Factor *base, double weight, double ridge, const double
 
 typedef struct {
     Pass first, second;
-    double *second_totals; /* for each range */
 } TwoPasses;
 
 static inline void accumulate_piece_twice(bool scalar, Piece piece, const TwoPasses *passes,
@@ -160,8 +159,8 @@ static inline void accumulate_piece_twice(bool scalar, Piece piece, const TwoPas
     totals[1] += other_total;
 }
 
-ADABCO_KERNEL static double accumulate_range_twice(const void *arguments, size_t range,
-                                                   size_t begin, size_t count) {
+ADABCO_KERNEL static AdabcoPair accumulate_range_twice(const void *arguments, size_t begin,
+                                                       size_t count) {
     const TwoPasses *passes = arguments;
     const Structured *factor = passes->first.factor;
     double totals[2] = {0, 0};
@@ -175,8 +174,7 @@ ADABCO_KERNEL static double accumulate_range_twice(const void *arguments, size_t
             accumulate_piece_twice(false, piece, passes, first, totals);
         }
     }
-    passes->second_totals[range] = totals[1];
-    return totals[0];
+    return (AdabcoPair){totals[0], totals[1]};
 }
 
 static void accumulate_twice(Factor *base, const double *x, const double *origin, Addition first,
@@ -184,12 +182,12 @@ static void accumulate_twice(Factor *base, const double *x, const double *origin
     Structured *factor = (Structured *)base;
     structured_power(factor, 0.5, factor->coordinates, factor->small_work);
     const double unit = dual_unit(factor);
-    double totals[ADABCO_MOST_RANGES] = {0};
     const TwoPasses passes = {{factor, first.weight / unit, first.ridge, x, origin, first.sum},
-                              {factor, second.weight / unit, second.ridge, x, origin, second.sum},
-                              totals};
-    *first.paid += adabco_parallel_sum(base->dim, accumulate_range_twice, &passes);
-    *second.paid += adabco_sum(ADABCO_MOST_RANGES, totals);
+                              {factor, second.weight / unit, second.ridge, x, origin, second.sum}};
+    const AdabcoPair paid =
+        adabco_parallel_pair(base->dim, accumulate_range_twice, &passes, ADABCO_JOIN_SUM);
+    *first.paid += paid.first;
+    *second.paid += paid.second;
 }
 
 static void dual(Factor *base, double *out) {
