@@ -1,7 +1,6 @@
-/* A semismooth Newton method on the dual (as in Hager and Zhang, "Projection onto a polyhedron that
- * exploits sparsity"). The answer is x = clip(w), where w is the target plus a combination of the
- * equalities' rows M, chosen so that M x = 0. Its matrix is M D M', where D is 1 for a variable
- * that is not clipped and nearly 0 for one that is. */
+/* A semismooth Newton method on the dual. The answer is x = clip(w), where w is the target plus a
+ * combination of the equalities' rows M, chosen so that M x = 0. Its matrix is M D M', where D is 1
+ * for a variable that is not clipped and nearly 0 for one that is. */
 #include "solvers/sparse_projection.h"
 
 #include "linalg/sparse/hull.h"
