@@ -10,6 +10,13 @@ enum { STEP_LIMIT = 300, PROPAGATION_PASSES = 4 };
 /* On the gap, relative to the fall of the objective from the centre. */
 static const double TOLERANCE = 2e-11, EXHAUSTED = 1e-18, ROUNDING = 1e-14;
 
+/* The most by which a point may miss an equation, relative to its terms, and beyond the centre's
+ * own miss. */
+static const double WORST_MISS = 1e-11;
+
+/* On the gap of a projection that rounding stops early, relative to its squared length. */
+static const double WORST_PROJECTION_GAP = 1e-5;
+
 /* Limits are widened by these shares, for the errors of the centre and of sums. */
 static const double CENTER_MARGIN = 1.01, SUM_MARGIN = 1e-12;
 
@@ -73,10 +80,34 @@ static double proven_gap(const SparseProgram *program, const PrimalDual *solver)
     return fmax(gap, 0);
 }
 
+static bool meets_equations(const SparseProgram *program, const double *z) {
+    const Equations *equations = &program->form.equations;
+    const SparseMatrix *rows = &equations->rows;
+    bool meets = true;
+    for (size_t i = 0; meets && i < rows->height; i++) {
+        double miss = equations->sides[i], central_miss = miss, size = equations->sizes[i];
+        for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
+            const size_t j = rows->columns[k];
+            miss -= rows->values[k] * z[j];
+            central_miss -= rows->values[k] * program->center[j];
+            size += fabs(rows->values[k]) * (fabs(z[j]) + fabs(program->center[j]));
+        }
+        meets = fabs(miss) <= fabs(central_miss) + WORST_MISS * size;
+    }
+    return meets;
+}
+
+/* Near a degenerate vertex, rounding may take a step off the equations. That ends the solve. */
+static AdabcoStatus descend(const SparseProgram *program, PrimalDual *solver) {
+    ADABCO_TRY(primal_dual_descend(solver));
+    return meets_equations(program, solver->z) ? ADABCO_OK : ADABCO_FAILED;
+}
+
 static AdabcoStatus start(AdabcoContext *context, const SparseProgram *program,
                           const double *direction, PrimalDual *solver) {
     const StandardForm *form = &program->form;
     ADABCO_TRY(primal_dual_create(context, form, solver));
+    solver->space.starts_feasible = true;
     memcpy(solver->z, program->center, form->width * sizeof(double));
     for (size_t j = 0; j < form->dim; j++) {
         solver->gradient[j] = form->fixed[j] ? 0 : -direction[j];
@@ -115,7 +146,7 @@ static AdabcoStatus maximize(AdabcoContext *context, const SparseProgram *progra
     *gap = proven_gap(program, &solver);
     primal_dual_start(&solver, fall);
     for (int step = 0; fall > 0 && step < STEP_LIMIT; step++) {
-        const AdabcoStatus status = primal_dual_descend(&solver);
+        const AdabcoStatus status = descend(program, &solver);
         if (status == ADABCO_FAILED) {
             break;
         }
@@ -162,19 +193,24 @@ static AdabcoStatus project(AdabcoContext *context, const SparseProgram *program
     ADABCO_TRY(start(context, program, offset, &solver));
     solver.ridge = 1;
     primal_dual_start(&solver, square / (double)program->form.count);
+    memset(offset, 0, dim * sizeof *offset);
+    double gap = square;
     for (int step = 0; square > 0 && step < STEP_LIMIT; step++) {
-        const AdabcoStatus status = primal_dual_descend(&solver);
+        const AdabcoStatus status = descend(program, &solver);
         if (status == ADABCO_FAILED) {
             break;
         }
         ADABCO_TRY(status);
+        adabco_add_scaled(dim, solver.z, -1, program->center, offset);
+        gap = solver.gap;
         /* The squared error is at most twice the duality gap. */
-        if (solver.gap <= 1e-20 * adabco_squared_distance(dim, solver.z, program->center)) {
+        if (gap <= 1e-20 * adabco_dot(dim, offset, offset)) {
             break;
         }
     }
-    adabco_add_scaled(dim, solver.z, -1, program->center, offset);
-    return ADABCO_OK;
+    return gap <= WORST_PROJECTION_GAP * adabco_dot(dim, offset, offset)
+               ? ADABCO_OK
+               : adabco_fail(context, "rounding error prevents a projection onto the polytope");
 }
 
 AdabcoStatus sparse_program_project(AdabcoContext *context, const SparseProgram *program,

@@ -6,11 +6,12 @@
 #include "linalg/sparse/hull.h"
 
 #include <adabco/kernel.h>
+#include <float.h>
 #include <string.h>
 
 /* The miss of the equalities that counts as none, relative to w; and the most that an answer may
- * have, relative to its own size, if w is far larger. */
-static const double TOLERANCE = 1e-15, WORST_MISS = 1e-12;
+ * have, relative to its own size. */
+static const double TOLERANCE = 1e-15, WORST_MISS = 1e-15;
 
 /* D for a clipped variable is this share of the relative miss, and no less than the least. */
 static const double RIDGE_SHARE = 0.01, LEAST_RIDGE = 1e-12;
@@ -136,6 +137,19 @@ static void start_from_shift(SparseProjection *self, const double *target) {
     adabco_add_scaled(self->dim, target, 1, self->shift, self->w);
 }
 
+/* x has the rounding errors of w, which may be far larger. A last step on x itself removes them. */
+static bool polish(SparseProjection *self, double miss, double *x) {
+    const double size = adabco_norm(self->dim, x);
+    if (miss > DBL_EPSILON * size && find_step(self, x, LEAST_RIDGE)) {
+        for (size_t j = 0; j < self->dim; j++) {
+            const double move = self->scales[j] * self->scales[j] * self->step[j];
+            x[j] = clip(x[j] + move, self->lower[j], self->upper[j]);
+        }
+        miss = measure_miss(self, x);
+    }
+    return miss <= WORST_MISS * size;
+}
+
 bool sparse_projection_solve(SparseProjection *projection, const double *target, double *x) {
     SparseProjection *self = projection;
     const size_t dim = self->dim;
@@ -147,7 +161,7 @@ bool sparse_projection_solve(SparseProjection *projection, const double *target,
         const double miss = measure_miss(self, x), size = adabco_norm(dim, self->w);
         if (miss <= TOLERANCE * size) {
             adabco_add_scaled(dim, self->w, -1, target, self->shift);
-            return miss <= WORST_MISS * adabco_norm(dim, x);
+            return polish(self, miss, x);
         }
         if (!find_step(self, x, fmax(LEAST_RIDGE, RIDGE_SHARE * miss / size))) {
             break;

@@ -62,6 +62,16 @@ def test_public_models(tmp_path, name):
     assert comparator_total(other) / 50 == pytest.approx(least, rel=1e-9)
 
 
+@needs_shared
+@pytest.mark.parametrize("name", ["polytopes/pilot4", "metabolic/iJR904"])
+def test_projections_meet_a_public_models_equalities(tmp_path, name):
+    """The first has nearly degenerate vertices; the second has very large multipliers."""
+    path = SHARED / f"data/{name}.mps"
+    job = {"domain": {"kind": "polytope", "file": str(path)}, "loss": {"kind": "linear"}}
+    run = play(tmp_path, algorithm={"kind": "fkm"}, rounds=12, **job)
+    assert violation(read_mps(path)[0], run["y"]) < 1e-9
+
+
 def test_the_centre_is_the_barriers_minimiser(tmp_path):
     model = circulation()
     model["A"], model["b"] = sp.eye(5, 264) + sp.eye(5, 264, 7), np.full(5, 0.5)

@@ -114,6 +114,7 @@ void null_space_project_to_equations(const NullSpace *space, double *x) {
 void null_space_measure_point(const NullSpace *space) {
     const Equations *equations = &space->normal->equations;
     const SparseMatrix *rows = &equations->rows;
+    const bool trusted = !space->starts_feasible || space->normal != &space->rewritten;
     for (size_t i = 0; i < rows->height; i++) {
         long double miss = equations->sides[i];
         double size = equations->sizes[i];
@@ -122,7 +123,7 @@ void null_space_measure_point(const NullSpace *space) {
             miss -= term;
             size += fabs(term);
         }
-        const bool real = fabs((double)miss) > 4 * DBL_EPSILON * size;
+        const bool real = trusted && fabs((double)miss) > 4 * DBL_EPSILON * size;
         space->normal->targets[i] = real ? (double)miss * space->normal->row_scales[i] : 0;
     }
 }

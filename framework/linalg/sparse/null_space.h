@@ -17,6 +17,10 @@ typedef struct {
     double *scales;
     const double *point; /* the values of the fixed variables; NULL if sides are of no interest */
 
+    /* The point has always met the equations. Rewritten rows, whose sides are less accurate, then
+     * only keep it where it is. */
+    bool starts_feasible;
+
     double *units;           /* see sparse_column_units */
     NormalEquations *normal; /* that in use: of the given rows, or of rewritten ones */
     NormalEquations plain, rewritten;
