@@ -41,7 +41,14 @@ AdabcoStatus scaled_norms(AdabcoContext *context, AdabcoSparseVector vector, Sca
     return ADABCO_OK;
 }
 
-ADABCO_KERNEL double l1_distance(size_t dim, const double *a, const double *b) {
+ADABCO_KERNEL void dilate_on_hull(const AdabcoBody *body, const double *x, double factor,
+                                  double *out) {
+    adabco_add_scaled(body->dim, x, -1, body->center, out);
+    adabco_body_flatten(body, out);
+    adabco_add_scaled(body->dim, body->center, factor, out, out);
+}
+
+double l1_distance(size_t dim, const double *a, const double *b) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < dim; i++) {

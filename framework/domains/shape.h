@@ -18,6 +18,9 @@ Extent extent_reserve(AdabcoContext *context, size_t dim);
 /* Sets every coordinate's limits, unless they are known. */
 void extent_fill(Extent *extent, size_t dim, double lower, double upper);
 
+/* out = center + factor times the part of x - center that is within the hull. `out` may be x. */
+void dilate_on_hull(const AdabcoBody *body, const double *x, double factor, double *out);
+
 /* The distance from `point` to the farthest corner of a box. */
 double farthest_corner(size_t dim, const double *lower, const double *upper, const double *point);
 

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/hash.h"
 #include "core/snapshot.h"
+#include "domains/shape.h"
 #include "run/noise.h"
 
 #include <inttypes.h>
@@ -78,9 +79,7 @@ static AdabcoStatus take_start(AdabcoContext *context, const AdabcoAlgorithm *al
         start[i] = given.values[given.count == 1 ? 0 : i];
     }
     if (body->intrinsic_dim < body->dim) {
-        adabco_add_scaled(body->dim, start, -1, body->center, moved);
-        adabco_body_flatten(body, moved);
-        adabco_add_scaled(body->dim, body->center, 1, moved, moved);
+        dilate_on_hull(body, start, 1, moved);
         const double miss = sqrt(adabco_squared_distance(body->dim, start, moved));
         if (!(miss <= START_ROUNDING * adabco_norm(body->dim, moved))) {
             return adabco_reject(context, "start: the point is %.3g from the domain's equalities",

@@ -3,6 +3,7 @@
 #include "run/projection.h"
 
 #include "core/context.h"
+#include "domains/shape.h"
 #include "run/comparator.h"
 
 #include <adabco/plugin.h>
@@ -34,9 +35,7 @@ static AdabcoStatus total(AdabcoContext *context, void *state, const double *x, 
 
 static bool is_inside(const AdabcoContext *context, const double *x, double *work) {
     const AdabcoBody *body = context->body;
-    adabco_add_scaled(body->dim, x, -1, body->center, work);
-    adabco_body_flatten(body, work);
-    adabco_add_scaled(body->dim, body->center, 1, work, work);
+    dilate_on_hull(body, x, 1, work);
     const double size = adabco_norm(body->dim, x) + adabco_norm(body->dim, body->center);
     return sqrt(adabco_squared_distance(body->dim, x, work)) <= HULL_ROUNDING * size &&
            adabco_body_gauge(context, work) <= 1;
@@ -66,9 +65,7 @@ static AdabcoStatus project_exactly(AdabcoContext *context, const AdabcoMatrix *
         ADABCO_TRY(project_on_facets(context, matrix, x, found));
     }
     if (*found) {
-        adabco_add_scaled(body->dim, x, -1, body->center, x);
-        adabco_body_flatten(body, x);
-        adabco_add_scaled(body->dim, body->center, 1, x, x);
+        dilate_on_hull(body, x, 1, x);
         dilate(body, x, (1 - 4 * DBL_EPSILON) / fmax(1, adabco_body_gauge(context, x)), x);
     }
     return ADABCO_OK;

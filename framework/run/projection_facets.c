@@ -2,6 +2,8 @@
  * The most violated facet is then made active, and one whose multiplier reaches 0 is dropped. */
 #include "run/projection.h"
 
+#include "domains/shape.h"
+
 #include <adabco/kernel.h>
 #include <adabco/metric.h>
 
@@ -102,9 +104,7 @@ static AdabcoStatus project_on_hull(AdabcoContext *context, const AdabcoMatrix *
     const AdabcoBody *body = context->body;
     double *miss = adabco_doubles(context, body->dim), *pull = adabco_doubles(context, body->dim);
     ADABCO_TRY(adabco_allocated(context));
-    adabco_add_scaled(body->dim, x, -1, body->center, point);
-    adabco_body_flatten(body, point);
-    adabco_add_scaled(body->dim, body->center, 1, point, point);
+    dilate_on_hull(body, x, 1, point);
     adabco_add_scaled(body->dim, x, -1, point, miss);
     ADABCO_TRY(adabco_matrix_apply(context, matrix, body->dim, miss, pull));
     adabco_metric_solve(context, metric, pull, pull);

@@ -103,9 +103,7 @@ AdabcoStatus intersection_project(AdabcoContext *context, AdabcoProjector *proje
                                   double *x) {
     const AdabcoBody *body = context->body;
     double *target = ((Composite *)body->details)->points, *nearest = target + body->dim;
-    adabco_add_scaled(body->dim, x, -1, body->center, target);
-    adabco_body_flatten(body, target);
-    adabco_add_scaled(body->dim, body->center, 1 / shrink, target, target);
+    dilate_on_hull(body, x, 1 / shrink, target);
     bool found = lies_in_others(context, body->part_count, target);
     const double *answer = found ? target : nearest;
     ADABCO_TRY(project_by_parts(context, &(Task){projector->state, target, nearest}, &found));

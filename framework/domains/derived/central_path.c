@@ -90,9 +90,7 @@ static AdabcoStatus approach(AdabcoContext *owner, Body *body, void *argument) {
 AdabcoStatus derived_project(AdabcoContext *context, AdabcoProjector *projector, double shrink,
                              double *x) {
     const AdabcoBody *body = projector->body;
-    adabco_add_scaled(body->dim, x, -1, body->center, x);
-    adabco_body_flatten(body, x);
-    adabco_add_scaled(body->dim, body->center, 1 / shrink, x, x);
+    dilate_on_hull(body, x, 1 / shrink, x);
     ADABCO_TRY(derived_call(context, approach, x));
     adabco_add_scaled(body->dim, x, -1, body->center, x);
     adabco_add_scaled(body->dim, body->center, shrink, x, x);
