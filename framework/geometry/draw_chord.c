@@ -16,31 +16,39 @@ double adabco_metric_known_square(AdabcoMetric *metric) {
 
 typedef struct {
     const AdabcoBody *box;
-    const double *x, *sizes;
-} Corner;
+    const double *x, *sizes, *entries;
+} BoxDraw;
 
-/* The least ratio of a coordinate's distance from its nearer limit to its size. */
-ADABCO_KERNEL static AdabcoPair longest_step(const void *arguments, size_t first, size_t count) {
-    const Corner *corner = arguments;
-    const size_t at = corner->box->uniform ? 0 : first; /* equal limits stay in cache */
-    const double *lower = corner->box->lower + at, *upper = corner->box->upper + at;
-    const double *x = corner->x + first, *sizes = corner->sizes + first;
+/* The callers' constant `ones` makes two loops of one. */
+static inline double steepest_rate(bool ones, const BoxDraw *draw, size_t first, size_t count) {
+    const size_t at = draw->box->uniform ? 0 : first; /* equal limits stay in cache */
+    const double *lower = draw->box->lower + at, *upper = draw->box->upper + at;
+    const double *x = draw->x + first, *sizes = draw->sizes + first;
+    const double *entries = ones ? NULL : draw->entries + first;
     double steepest = 0;
 #pragma omp simd reduction(max : steepest)
     for (size_t i = 0; i < count; i++) {
         const double above = upper[i] - x[i], below = x[i] - lower[i];
-        const double rate = sizes[i] / fabs(above < below ? above : below);
+        const double rate =
+            fabs(sizes[i] * (ones ? 1 : entries[i]) / (above < below ? above : below));
         steepest = rate > steepest ? rate : steepest;
     }
-    return (AdabcoPair){.first = 1 / steepest};
+    return steepest;
+}
+
+/* The least ratio of a coordinate's distance from its nearer limit to its size. */
+ADABCO_KERNEL static AdabcoPair longest_step(const void *arguments, size_t first, size_t count) {
+    const BoxDraw *draw = arguments;
+    return (AdabcoPair){.first = 1 / (draw->entries ? steepest_rate(false, draw, first, count)
+                                                    : steepest_rate(true, draw, first, count))};
 }
 
 double adabco_metric_chord(const AdabcoContext *context, AdabcoMetric *metric, const double *x) {
     const AdabcoBody *body = context->body;
     const DrawFacts facts = facts_of(metric);
     if (facts.sizes && body->lower) {
-        const Corner corner = {body, x, facts.sizes};
-        return adabco_parallel_pair(body->dim, longest_step, &corner, ADABCO_JOIN_LEAST).first /
+        const BoxDraw draw = {body, x, facts.sizes, facts.entries};
+        return adabco_parallel_pair(body->dim, longest_step, &draw, ADABCO_JOIN_LEAST).first /
                facts.unit;
     }
     if (facts.axis == x && body->shape == ADABCO_ELLIPSOID && body->radius > 0) {

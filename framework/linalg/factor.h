@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
     double square; /* d . d, or NaN */
 
-    /* NULL, or each |d_i| is unit times sizes[i]. */
-    const double *sizes;
+    /* NULL, or each |d_i| is unit sizes[i] |entries[i]|, where NULL entries are ones. */
+    const double *sizes, *entries;
     double unit;
 
     /* NULL, or the vector of the metric's one outer product, with d . axis and axis . axis. */

@@ -35,10 +35,11 @@ from timing import (  # noqa: E402
 )
 
 SMOOTH = "algorithm.kind=adabco-smooth"
+ALGORITHMS = "adabco-auto", "adabco-measured", "adabco-smooth"
 
 
-def polytope(n: int) -> str:
-    return f"domain.kind=random-polytope domain.dim={n} domain.facets={3 * n}"
+def polytope(n: int, ratio: int = 3) -> str:
+    return f"domain.kind=random-polytope domain.dim={n} domain.facets={ratio * n}"
 
 
 def machine() -> None:
@@ -100,16 +101,16 @@ def rounds_only(settings: str, rounds: int, ranks: int = 1) -> float:
 
 def dense() -> None:
     columns = "Textbook", "adabco", "Ratio", "Regret / standing"
-    heading("dense", "Polytopes with 3n facets, 20,000 rounds", "n", "Algorithm", "Loss", *columns)
+    heading("dense", "Polytopes, 20,000 rounds", "n", "Facets", "Algorithm", "Loss", *columns)
     rounds = size(20_000)
-    for n in size(200), size(1000):
-        numpy = plain.seconds_per_call(plain.Polytope(n, 3 * n).play)
-        for algorithm in "adabco-smooth", "adabco-auto":
+    for n, ratio in (size(200), 3), (size(1000), 3), (size(437), 10):
+        numpy = plain.seconds_per_call(plain.Polytope(n, ratio * n).play)
+        for algorithm in ALGORITHMS:
             for loss in "quadratic", "linear":
-                settings = f"{polytope(n)} algorithm.kind={algorithm} loss.kind={loss}"
+                settings = f"{polytope(n, ratio)} algorithm.kind={algorithm} loss.kind={loss}"
                 ours = run(settings, f"rounds={rounds}").seconds / rounds
                 cells = duration(numpy), duration(ours), f"{numpy / ours:.0f}", relative_regret()
-                row(n, algorithm, loss, *cells)
+                row(n, ratio * n, algorithm, loss, *cells)
 
 
 def textbook() -> None:
@@ -153,7 +154,7 @@ def threads() -> None:
     for kind, learner in ("box", plain.Box), ("ball", plain.Ball):
         for loss in "linear", "quadratic":
             numpy = plain.seconds_per_call(learner(n, loss == "quadratic").play)
-            for algorithm in "adabco-smooth", "adabco-auto":
+            for algorithm in ALGORITHMS:
                 settings = f"domain.kind={kind} domain.dim={n} loss.kind={loss} rounds={rounds}"
                 cells = [duration(numpy)]
                 for count in "1", "auto":

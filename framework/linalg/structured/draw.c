@@ -176,9 +176,11 @@ void structured_draw_axis(Factor *base, size_t index, double sign) {
 DrawFacts structured_facts(Factor *base) {
     const Structured *factor = (const Structured *)base;
     const double unit = 1 / factor->length, root = factor->scalar_root;
-    if (factor->of_signs && factor->size == 0 && !factor->scalar) {
-        return (DrawFacts){
-            .square = factor->root_squares * unit * unit, .sizes = factor->roots, .unit = unit};
+    if (factor->size == 0 && !factor->scalar) {
+        return (DrawFacts){.square = factor->of_signs ? factor->root_squares * unit * unit : NAN,
+                           .sizes = factor->roots,
+                           .entries = factor->of_signs ? NULL : factor->direction,
+                           .unit = unit};
     }
     if (!factor->scalar || factor->size != 1 || factor->fixed > 0 ||
         (base->unnormalized && !factor->of_signs)) {
