@@ -101,9 +101,10 @@ AVX2 static void multiply_transposed(const ThinProduct *p) {
         tile.height = smaller(DOT_HEIGHT, p->m - tile.i);
         for (tile.l = 0; tile.l < p->k; tile.l += depth) {
             tile.depth = smaller(depth, p->k - tile.l);
-            size_t next = tile.i + DOT_HEIGHT;
-            for (tile.j = 0; tile.j < p->n; tile.j += DOT_WIDTH, next++) {
-                const size_t column = smaller(smaller(next, tile.i + 2 * DOT_HEIGHT - 1), p->m - 1);
+            /* Each of the first tiles fetches one of the next columns. */
+            const size_t last = smaller(tile.i + DOT_HEIGHT + DOT_HEIGHT, p->m) - 1;
+            for (tile.j = 0; tile.j < p->n; tile.j += DOT_WIDTH) {
+                const size_t column = smaller(tile.i + DOT_HEIGHT + tile.j / DOT_WIDTH, last);
                 const double *ahead = p->a + column * p->stride_a + tile.l;
                 switch (p->n - tile.j) {
                 case 1:
@@ -153,6 +154,7 @@ TILE void sum_tile(size_t width, bool whole, const ThinProduct *p, Tile tile, si
 
 TILE void sum_tiles(bool whole, const ThinProduct *p, Tile tile) {
     for (tile.j = 0; tile.j < p->n; tile.j += SUM_WIDTH) {
+        /* Tiles take turns to fetch the two cache lines that the next but one will need. */
         const size_t ahead = 2 * SUM_HEIGHT + (tile.j & SUM_WIDTH ? 8 : 0);
         switch (p->n - tile.j) {
         case 1:

@@ -59,7 +59,7 @@ def matrix_file(n: int) -> str:
 
 def sweep(replicates: int) -> Keys:
     """Kinds with different keys, of which one does not apply to the ball."""
-    tuned = {"sweep": {"step_factor": [0.3, 1, 3]}}
+    tuned: Keys = {"sweep": {"step_factor": [0.3, 1, 3]}}
     kinds = ["adabco-auto", "eg", {"kind": "spsa", **tuned}, {"kind": "pbgd", **tuned}]
     swept = {"domain.kind": ["ball", "simplex"], "algorithm": kinds}
     return {
