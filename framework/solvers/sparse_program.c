@@ -186,27 +186,39 @@ AdabcoStatus sparse_program_maximize(AdabcoContext *context, const SparseProgram
     return context_finish(&scratch, context, find_support(&scratch, program, direction, bound, x));
 }
 
+/* Replaces `offset` by each iterate whose gap is below *gap, which then follows it. */
+static AdabcoStatus approach(AdabcoContext *context, const SparseProgram *program,
+                             const double *target, bool keeps_rows, double *offset, double *gap) {
+    const size_t dim = program->form.dim;
+    PrimalDual solver;
+    ADABCO_TRY(start(context, program, target, &solver));
+    solver.ridge = 1;
+    solver.space.keeps_rows = keeps_rows;
+    primal_dual_start(&solver, adabco_dot(dim, target, target) / (double)program->form.count);
+    /* The squared error is at most twice the duality gap. */
+    for (int step = 0; step<STEP_LIMIT && * gap> 1e-20 * adabco_dot(dim, offset, offset); step++) {
+        const AdabcoStatus status = descend(program, &solver);
+        if (status != ADABCO_OK) {
+            return status == ADABCO_FAILED ? ADABCO_OK : status;
+        }
+        if (solver.gap < *gap) {
+            adabco_add_scaled(dim, solver.z, -1, program->center, offset);
+            *gap = solver.gap;
+        }
+    }
+    return ADABCO_OK;
+}
+
+/* Where rewritten rows have left the equations early, the given ones may go further. */
 static AdabcoStatus project(AdabcoContext *context, const SparseProgram *program, double *offset) {
     const size_t dim = program->form.dim;
-    const double square = adabco_dot(dim, offset, offset);
-    PrimalDual solver;
-    ADABCO_TRY(start(context, program, offset, &solver));
-    solver.ridge = 1;
-    primal_dual_start(&solver, square / (double)program->form.count);
+    double *target = adabco_doubles(context, dim), gap = adabco_dot(dim, offset, offset);
+    ADABCO_TRY(adabco_allocated(context));
+    memcpy(target, offset, dim * sizeof *offset);
     memset(offset, 0, dim * sizeof *offset);
-    double gap = square;
-    for (int step = 0; square > 0 && step < STEP_LIMIT; step++) {
-        const AdabcoStatus status = descend(program, &solver);
-        if (status == ADABCO_FAILED) {
-            break;
-        }
-        ADABCO_TRY(status);
-        adabco_add_scaled(dim, solver.z, -1, program->center, offset);
-        gap = solver.gap;
-        /* The squared error is at most twice the duality gap. */
-        if (gap <= 1e-20 * adabco_dot(dim, offset, offset)) {
-            break;
-        }
+    ADABCO_TRY(approach(context, program, target, false, offset, &gap));
+    if (gap > 1e-12 * adabco_dot(dim, offset, offset)) {
+        ADABCO_TRY(approach(context, program, target, true, offset, &gap));
     }
     return gap <= WORST_PROJECTION_GAP * adabco_dot(dim, offset, offset)
                ? ADABCO_OK

@@ -64,11 +64,12 @@ def test_public_models(tmp_path, name):
 
 @needs_shared
 @pytest.mark.parametrize("name", ["polytopes/pilot4", "metabolic/iJR904"])
-def test_projections_meet_a_public_models_equalities(tmp_path, name):
+@pytest.mark.parametrize("loss, seed", [("linear", 1), ("quadratic", 5)])
+def test_projections_meet_a_public_models_equalities(tmp_path, name, loss, seed):
     """The first has nearly degenerate vertices; the second has very large multipliers."""
     path = SHARED / f"data/{name}.mps"
-    job = {"domain": {"kind": "polytope", "file": str(path)}, "loss": {"kind": "linear"}}
-    run = play(tmp_path, algorithm={"kind": "fkm"}, rounds=12, **job)
+    job = {"domain": {"kind": "polytope", "file": str(path)}, "loss": {"kind": loss}}
+    run = play(tmp_path, algorithm={"kind": "fkm"}, rounds=12, seed=seed, **job)
     assert violation(read_mps(path)[0], run["y"]) < 1e-9
 
 

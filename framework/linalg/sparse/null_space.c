@@ -66,7 +66,7 @@ AdabcoStatus null_space_refactor(NullSpace *space) {
         space->normal = &space->plain;
     }
     normal_factor(space->normal, space->scales);
-    if (space->normal->least_pivot >= LEAST_PIVOT) {
+    if (space->normal->least_pivot >= (space->keeps_rows ? DBL_MIN : LEAST_PIVOT)) {
         return ADABCO_OK;
     }
     AdabcoContext scratch = context_scratch(space->context);

@@ -21,6 +21,8 @@ typedef struct {
      * only keep it where it is. */
     bool starts_feasible;
 
+    bool keeps_rows; /* the given ones are rewritten only if they cannot be factored at all */
+
     double *units;           /* see sparse_column_units */
     NormalEquations *normal; /* that in use: of the given rows, or of rewritten ones */
     NormalEquations plain, rewritten;
